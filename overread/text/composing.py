@@ -47,6 +47,8 @@ class Composer:
             if cued:
                 segment.unknown = [index for index in segment.unknown if index not in cued]
                 self._from_denials(segment, marks, cued)
+            if segment.properties and not (segment.findings or segment.normals or segment.place.measures):
+                _if_flow(segment, marks)
             if "both" in segment.roles and "side" not in segment.place.attributes:
                 segment.place.attributes["side"] = _BOTH
         if cued and len(segments) > 1:
@@ -82,7 +84,8 @@ class Composer:
             composed = tuple(both[direction] for both in segment.properties)
             is_alone = stands_alone and not composed and not segment.findings
             if has_lesion and stands_alone and all(one.name in ("enlargement", "atrophy") for one in composed):
-                place.add({} if segment.unknown else {"trend": TRENDS[direction]})  # "The cyst has decreased in size"
+                is_of_it = not segment.unknown or min(segment.unknown) > max(at, segment.findings[0][0])
+                place.add({"trend": TRENDS[direction]} if is_of_it else {})  # "The cyst has decreased in size"
             elif is_alone and not place.sites and segment.links == {","}:
                 place.add({"trend": TRENDS[direction]})  # "Ascites, increased"
             elif composed or (is_alone and (place.sites or not segment.unknown)):
@@ -98,6 +101,9 @@ class Composer:
             at, senses = segment.findings[0]
             if senses[0].name == _VAGUE and marks[at] == NEGATED:  # "No abnormality"
                 segment.normals.append((segment.findings.pop(0)[0], frozenset()))
+            elif senses[0].name == "compression" and at - 1 in cued and _is_of_a_vein(segment, at):
+                segment.findings.pop(0)
+                self._affirm(segment, marks, at, "incompressibility")
             return
         if segment.start in cued:
             segment.roles.add("denial")
@@ -125,6 +131,20 @@ class Composer:
     def _affirm(self, segment: Segment, marks: list[str], at: int, *names: str) -> None:
         segment.findings.append((at, tuple(self._known[name] for name in names)))
         marks[at] = AFFIRMED
+
+
+def _if_flow(segment: Segment, marks: list[str]) -> None:
+    """“With flow” denies that there is none."""
+    is_flow = all(less.name == "absent_flow" for _, less in segment.properties)
+    if is_flow and "joins" in segment.links and NEGATED not in marks[segment.start : segment.end]:
+        segment.normals.append((segment.start, frozenset(("absent_flow",))))
+        segment.properties = []
+
+
+def _is_of_a_vein(segment: Segment, verb: int) -> bool:
+    """“The vein does not compress”, and not “it does not compress the vein”."""
+    spans = segment.site_spans
+    return any("vein" in site.within for site in segment.place.sites) and all(start < verb for start, _, _ in spans)
 
 
 def _share_predicates(segments: list[Segment]) -> None:

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from overread.text.segments import Place, Segment
@@ -59,6 +59,8 @@ def phrases(
 
 def _is_a_denial(segment: Segment) -> bool:
     """It denies something of its own, and is no further site for the denial before it."""
+    if segment.place.sites and "joins" in segment.links and "and" not in segment.links:
+        return True
     qualifies = not segment.place.attributes.keys() <= set(_PARALLEL)
     return (
         bool(segment.unknown or qualifies)
@@ -142,6 +144,14 @@ def _attach_forward(run: list[Segment], phrase: Phrase) -> None:
 
 
 def _attach_back(bare: Segment, found: list[Phrase]) -> None:
+    if "against" in bare.links:
+        bare.roles |= {"called normal", "contralateral"}
+        found.append(Phrase(bare, False, [bare.place]))
+        return
+    if (model := _sized_before(bare, found)) is not None:
+        again = replace(model.segment, start=bare.start, end=bare.end, links=bare.links, unknown=bare.unknown)
+        found.append(Phrase(again, False, [_parallel(model.places[-1], bare.place)]))
+        return
     stands_alone = not found or ";" in bare.links or (found[-1].denies and "and" not in bare.links and _adds(bare))
     if stands_alone and not (found and ";" in bare.links and bare.first_site < 0):
         positive = next((phrase for phrase in reversed(found) if not phrase.denies), None)
@@ -185,6 +195,16 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
         if bare.links == {","} and place.attributes.keys() == {"grade"} and "grade" not in head.places[-1].attributes:
             head.places[-1].add(place.attributes if bare.end - bare.start == 1 else {})  # "Colitis, with edema, severe"
         _merge(last, place)
+
+
+def _sized_before(bare: Segment, found: list[Phrase]) -> Phrase | None:
+    """In "metastases, R 22 mm with edema, L 8 mm", the second size is a metastasis's."""
+    if len(found) < 2 or not bare.place.measures or bare.first_site < 0 or bare.links.isdisjoint((",", ";", "and")):
+        return None
+    sized = [phrase for phrase in found if phrase.segment.findings and not phrase.denies and phrase.places[-1].measures]
+    if len(sized) == 1 and sized[0] is not found[-1] and _collides(sized[0].places[-1], bare.place):
+        return sized[0]
+    return None
 
 
 def _is_a_place(bare: Segment) -> bool:

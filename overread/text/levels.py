@@ -52,7 +52,7 @@ class Levels(Numerals):
             while size < 4 and words[size] in self._is["range"] | self._is["over"] | {"/", "-"}:
                 size += 1
             short = words[size].isdigit() and words[size + 1] not in self._units and words[size + 1] != "x"
-            short = short and (words[1] in ("/", "-") or is_joined(sentence, start + 1))
+            short = short and (words[1] in self._is["over"] | {"/", "-"} or is_joined(sentence, start + 1))
             last = _vertebra(words[0][0] + words[size] if short else words[size])
             last = last if size > 1 or (last and is_joined(sentence, start + 1)) else None
             size = size + 1 if last else 1

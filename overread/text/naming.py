@@ -22,7 +22,7 @@ class Namer:
             _infer_trend(statement)
         if terse and statement.positive:
             statement.findings = statement.findings or self._unspoken(statement)
-            if statement.findings and statement.measures and _is_node(statement):
+            if statement.findings and statement.measures and _is_node(statement) and not statement.findings[0].at:
                 statement.findings += (self._lexicon.findings["lymphadenopathy"],)
         if not statement.findings:
             return

@@ -31,6 +31,8 @@ class Negation:
         self._determiners = grammar["determiner"]
         self._clitics = grammar.get("clitic", ())
         self._affirming = grammar["affirming"]
+        self._auxiliaries, self._definite = grammar.get("auxiliary", ()), grammar["definite"]
+        self._finite, self._adjectives = (tuple(grammar.get(f"{kind} ending", ())) for kind in ("finite", "adjective"))
 
     def cues(self, sentence: Sentence) -> list[Match[str]]:
         return self._cues.find(sentence)
@@ -54,14 +56,38 @@ class Negation:
                 while end + 2 < len(words) and words[end + 1] in self._or:  # "not dilated or thickened"
                     end += 2
                     marks[end] = mark
+                if self.denies_a_verb(words, cues[number]) and self._is_indefinite(words[end + 1 : end + 2]):
+                    last = self._reach(words, end + 1, cues[number + 1 :], opens=False)  # "does not form an abscess"
+                    marks[end:last] = [mark] * (last - end)
             elif kind.endswith("previous") or (closing and self._looks_back(kind, words, start, end)):
                 if mark == NEGATED or marks[start] != NEGATED:
                     first = self._reach_back(words, start, cues[:number])
                     marks[first:start] = [mark] * (start - first)
             elif mark == NEGATED or marks[start] != NEGATED:  # "No mass suggestive of cancer" denies the cancer too.
-                last = self._reach(words, end, cues[number + 1 :], opens=kind != "lacks next" or start == 0)
+                opens = start == 0 or (kind != "lacks next" and words[start - 1] != ",")
+                last = self._reach(words, end, cues[number + 1 :], opens)
                 marks[end:last] = [mark] * (last - end)
+                if (
+                    start
+                    and words[start] in self._subject_denials
+                    and not self._definite.isdisjoint(words[end : end + 1])
+                ):
+                    marks[start - 1] = mark  # "It invades neither the bladder nor the rectum"
         return marks
+
+    def denies_a_verb(self, words: list[str], cue: Match[str]) -> bool:
+        if cue.values[0] != "denies one word" or cue.end == len(words):
+            return False
+        if words[cue.end] in self._clitics or not {*words[max(cue.start - 1, 0) : cue.end]}.isdisjoint(
+            self._auxiliaries
+        ):
+            return True
+        word = words[cue.end]
+        return cue.end == cue.start + 1 and word.endswith(self._finite) and not word.endswith(self._adjectives)
+
+    def _is_indefinite(self, following: list[str]) -> bool:
+        """An object that the sentence does not take for granted."""
+        return any(w.isalpha() and w not in self._definite | self._prepositions | self._and for w in following)
 
     def _ends_phrase(self, words: list[str], end: int) -> bool:
         while end < len(words) and (words[end] in self._adverbs or words[end].endswith(_ADVERBS)):
@@ -69,7 +95,7 @@ class Negation:
         return end == len(words) or words[end] in _BREAKS or words[end] == "," or words[end] in self._prepositions
 
     def _looks_back(self, kind: str, words: list[str], start: int, end: int) -> bool:
-        if kind.endswith("either"):
+        if kind.endswith("either") or (end == len(words) and end - start > 1 and kind == "denies next"):
             return start > 0
         # "Pneumothorax: no", but not "sem, no entanto, ..."
         return start > 0 and words[start - 1] in (":", "-", "?", "=") and words[end : end + 1] != [":"]

@@ -9,8 +9,8 @@ from overread.text.wordlists import word_lists
 from overread.text.words import fold
 
 _NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
-
-
+ELAPSED = "elapsed"
+"""The axis of a patient's age, or of the time since an event."""
 ROMAN = {numeral: str(number) for number, numeral in enumerate(_NUMERALS, 1)}
 
 

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from overread.text.levels import Levels
-from overread.text.numerals import ROMAN, Quantity
+from overread.text.numerals import ELAPSED, ROMAN, Quantity
 from overread.text.scales import UNNAMED, Scales
 from overread.text.sizes import Sizes
 from overread.text.tokens import Sentence
@@ -31,7 +31,8 @@ class Quantities(Sizes, Levels, Scales):
             if index in taken:
                 pass
             elif word[0].isdigit() or word[0] == ".":
-                quantity = self._spelled_level(sentence, index) or self._earlier_size(sentence, index, found)
+                quantity = self._spelled_level(sentence, index) or self._elapsed(sentence, index)
+                quantity = quantity or self._earlier_size(sentence, index, found)
                 quantity = quantity or self._measure(sentence, index)
                 quantity = quantity or self._clock(sentence, index) or self._nth(sentence, index)
             elif word[-1].isdigit() or (len(word) > 2 and word[-2].isdigit()):
@@ -50,6 +51,15 @@ class Quantities(Sizes, Levels, Scales):
                 found.append(quantity)
             index = quantity.end if quantity else index + 1
         return sorted(found, key=lambda quantity: quantity.start)
+
+    def _elapsed(self, sentence: Sentence, index: int) -> Quantity | None:
+        """“28F”, “3wk post CABG”, “Tosse há 2 meses”."""
+        words = sentence.words
+        unit = words[index + 1] if index + 1 < len(words) else ""
+        is_age = index == 0 and unit in self._is["age"] and words[index].isdigit() and not self._nth(sentence, 0)
+        if (is_age and (len(words) > 2 or unit not in self._units)) or unit in self._is["elapsed"]:
+            return Quantity(index, index + 2, ELAPSED, frozenset())
+        return None
 
     def _clock(self, sentence: Sentence, index: int) -> Quantity | None:
         words = [*sentence.words[index : index + 3], "", ""]

@@ -81,8 +81,8 @@ class Reader:
         return passages
 
     def _read(self, sentence: Sentence, tags: list[Tag], section: str, context: Context) -> Passage:
-        marks, cued = self._polarities(sentence, tags)
-        segments = self._segmenter.segments(sentence, tags)
+        marks, cued, verbal = self._polarities(sentence, tags)
+        segments = self._segmenter.segments(sentence, tags, verbal)
         self._composer.compose(segments, sentence.words, marks, cued)
         passage = _passage(sentence, section, segments, marks)
         if passage.measures:
@@ -95,11 +95,14 @@ class Reader:
                 self._namer.name(statement, terse=section == DICTATION)
         return passage
 
-    def _polarities(self, sentence: Sentence, tags: list[Tag]) -> tuple[list[str], set[int]]:
-        """Each token's polarity, and the tokens of the cues. "Non" in "non-ossifying fibroma" is no cue."""
+    def _polarities(self, sentence: Sentence, tags: list[Tag]) -> tuple[list[str], set[int], set[int]]:
+        """Each token's polarity, the tokens of the cues, and where a verb is denied.
+
+        "Non" in "non-ossifying fibroma" is no cue.
+        """
         cues = self._negation.cues(sentence)
         if not cues:
-            return [AFFIRMED] * len(sentence.words), set()
+            return [AFFIRMED] * len(sentence.words), set(), set()
         cues = [self._unless_of_a_finding(cue, sentence, tags) for cue in cues]
         terms = [
             (start, end)
@@ -109,7 +112,8 @@ class Reader:
         cued = {index for cue in cues for index in range(cue.start, cue.end)}
         if terms:
             cues = [cue for cue in cues if not any(start <= cue.start and cue.end <= end for start, end in terms)]
-        return self._negation.polarities(sentence, cues), cued
+        verbal = {cue.start for cue in cues if self._negation.denies_a_verb(sentence.words, cue)}
+        return self._negation.polarities(sentence, cues), cued, verbal
 
     def _unless_of_a_finding(self, cue: Match[str], sentence: Sentence, tags: list[Tag]) -> Match[str]:
         """To say "no increase in the effusion" affirms an effusion, but "no increase in flow" is a plain denial."""
@@ -202,7 +206,9 @@ def _denies(segment: Segment, marks: list[str]) -> bool:
 def _speaks_of_contrast(segment: Segment, marks: list[str]) -> bool:
     if "contrast" in segment.roles:
         is_said = (
-            marks[segment.end - 1] != NEGATED or bool(segment.findings or segment.normals) or "phase" in segment.roles
+            NEGATED not in marks[segment.start : segment.end]
+            or bool(segment.findings or segment.normals)
+            or "phase" in segment.roles
         )
     else:
         is_said = any("enhancement" in senses[0].kinds for _, senses in segment.findings)

@@ -1,5 +1,6 @@
 """Cut a tagged sentence into segments: the phrases between commas, conjunctions and verbs of effect."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from overread.text.lexicon import Finding, Site
@@ -58,28 +59,39 @@ class Segmenter:
         grammar = word_lists(vocabulary.locale, "grammar")
         self._links = dict.fromkeys(map(fold, grammar["and"] + grammar["or"]), "and") | _PUNCTUATION
         del self._links["/"]  # "RV/LV", "1/3"
+        self._sides = vocabulary.skipped - {*grammar["filler"]}
         self._copulas = frozenset(grammar["copula"])
         self._measured = frozenset(grammar.get("measured before", ()))
         self._gerunds = tuple(grammar.get("always a verb", ()))
         self._verb_endings = tuple(grammar["verb ending"])
         self._before_object = frozenset(grammar["before object"])
 
-    def segments(self, sentence: Sentence, tags: list[Tag]) -> list[Segment]:
+    def segments(self, sentence: Sentence, tags: list[Tag], denied_verbs: Container[int]) -> list[Segment]:
         words = sentence.words
         segment = Segment(0, set())
         found = [segment]
         lasting: frozenset[str] = frozenset()
-        for start, end, meaning in tags:
+        for number, (start, end, meaning) in enumerate(tags):
+            if start in denied_verbs and segment.findings:  # "The mass does not enter the canal"
+                segment = Segment(start, {"joins"})
+                found.append(segment)
             if meaning is None:
                 link = self._links.get(words[start])
                 if link is None and words[start].isalpha():
                     segment.unknown.append(start)
             elif isinstance(meaning, Measure):
                 link = None
+                meaning.prior &= "against" not in segment.links
                 meaning.prior |= "past" in segment.roles or (segment.end > 0 and words[segment.start] in self._measured)
                 segment.place.measures.append(meaning)
             else:
                 link = self._link(meaning, segment, sentence, start)
+                if (
+                    link is None
+                    and meaning.attributes
+                    and _starts_again(meaning, segment, tags[number + 1 : number + 2])
+                ):
+                    link = "again"
             if link is not None:
                 if segment.end:
                     segment = Segment(start, set())
@@ -119,17 +131,28 @@ class Segmenter:
             word, following = sentence.words[start], sentence.words[start + 1 : start + 2]
             has_object = bool(following) and following[0] in self._before_object and word.endswith(self._verb_endings)
             return "verb" if has_object or word.endswith(self._gerunds) else None
-        side, place = meaning.attributes.get("side"), segment.place
-        if (
-            side
-            and place.measures
-            and len(place.attributes.get("side", ())) == 1
-            and side.isdisjoint(place.attributes["side"])
-        ):
-            return "again" if segment.first_site >= 0 and not segment.findings else None  # "R 12 mm L 7 mm"
+        place = segment.place
         if meaning.roles.isdisjoint(_LINKS) or meaning.sites:
             return None
+        if "against" in meaning.roles and place.measures and len(place.attributes.get("side", ())) == 1:
+            if not self._sides.isdisjoint(sentence.stems[start + 1 : start + 7]):
+                return "against"  # "R 9 mm vs L 4 mm"
         return ";" if "clause" in meaning.roles else "infers" if "infers" in meaning.roles else "joins"
+
+
+def _starts_again(meaning: Meaning, segment: Segment, following: list[Tag]) -> bool:
+    """Another side, with a size or a grade of its own: "R 12 mm L 7 mm", "moderate R small L"."""
+    place, after = segment.place, following[0][2] if following else None
+    sides, side = place.attributes.get("side"), meaning.attributes.get("side")
+    if not sides:
+        return False
+    if side and len(side) == 1 and side != sides and isinstance(after, Measure) and (place.measures or len(sides) > 1):
+        return True
+    if side and place.measures and len(sides) == 1 and side.isdisjoint(sides) and not segment.findings:
+        return True
+    both = meaning.attributes | (after.attributes if isinstance(after, Meaning) else {})
+    is_paired = both.keys() >= {"side", "grade"} and not meaning.attributes.keys().isdisjoint(("side", "grade"))
+    return is_paired and "grade" in place.attributes and both["side"].isdisjoint(sides)
 
 
 def _absorb(segment: Segment, meaning: Meaning, start: int, end: int) -> None:

@@ -36,6 +36,8 @@ class Sizes(Numerals):
             numbers.append(number)
             index += 1
             unit = self._units.get(words[index])
+            if words[index] == "m/s":
+                unit = ("speed", 100.0)
             if sentence.source.startswith(("°", "º"), sentence.ends[start + index - 1]) and not unit:
                 is_ordinal = sentence.source[sentence.ends[start + index - 1]] == "º" and number < 13
                 unit = None if is_ordinal or self._nth(sentence, start) else ("angle", 1.0)

@@ -1,11 +1,11 @@
 """A sentence as a row of tags: the terms, numbers and punctuation that it is made of."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
-from overread.text.lexicon import SIGNIFICANT, Finding, Site
-from overread.text.numerals import Measure
+from overread.text.derivation import Derivation
+from overread.text.lexicon import Site
+from overread.text.numerals import ELAPSED, Measure, Quantity
 from overread.text.quantities import quantities
 from overread.text.tokens import Sentence, tokenizer
 from overread.text.vocabulary import MEANING, Meaning, Vocabulary
@@ -17,8 +17,6 @@ Tag = tuple[int, int, Meaning | Measure | None]
 
 _VESSELS = frozenset(("vein", "artery"))
 _OF_ORGANS = frozenset(("infarct", "cyst", "calculus", "laceration", "mass", "nodule", "atrophy", "ischemia"))
-UNLISTED = "?"
-"""Starts the name of a disease that only its ending gives away."""
 
 
 class Tagger:
@@ -26,17 +24,9 @@ class Tagger:
         self._vocabulary = vocabulary
         self._quantities = quantities(vocabulary.locale)
         grammar = word_lists(vocabulary.locale, "grammar")
-        self._endings = tuple(grammar["disease ending"])
-        self._no_disease = frozenset(map(fold, grammar["no disease"]))
-        self._stem = stem = tokenizer(vocabulary.locale).stem
-        self._verb_root = re.compile(f"(?<=.{{5}})(?:{'|'.join(map(fold, grammar['verb form']))})$")
-        self._verbs = {
-            root: meaning
-            for key, word in vocabulary.spelling.items()
-            if (root := self._verb_root.sub("", word)) != word
-            and (meaning := vocabulary.look_up([key]))
-            and meaning.findings
-        }
+        self._derivation = Derivation(vocabulary)
+        self._endings = self._derivation.endings
+        stem = tokenizer(vocabulary.locale).stem
         self._joiners = frozenset((",", "/", *grammar["and"]))
         self._head_comes_first = "noun first" in grammar
         self._heads = frozenset(stem(fold(word)) for word in grammar["shared noun"])
@@ -68,7 +58,7 @@ class Tagger:
                 meaning = exact[words[start]]
             if numbers:
                 inside = [numbers[index] for index in range(start, end) if index in numbers]
-                tags += [(q.start, q.end, q.measure or Meaning(attributes={q.axis: q.values})) for q in inside]
+                tags += [(q.start, q.end, _meaning_of(q)) for q in inside]
                 if (
                     inside
                     and inside[0].start == start
@@ -82,7 +72,9 @@ class Tagger:
             ):
                 meaning, end = Meaning(attributes={scale.axis: scale.values}), scale.end
             elif meaning is None:
-                meaning = self._unlisted(sentence, start)
+                meaning = self._derivation.meaning(words[start], stems[start])
+                if meaning is not None and meaning.sites:
+                    meaning = _derived_site(meaning, regions)
             elif meaning.sites or meaning.findings:
                 meaning = self._sense(
                     meaning, regions, is_one_word=end == start + 1 and not words[start].endswith(self._endings)
@@ -168,24 +160,22 @@ class Tagger:
             return Meaning() if "abdomen" not in regions and "spine" not in regions else meaning
         return meaning
 
-    def _unlisted(self, sentence: Sentence, index: int) -> Meaning | None:
-        """What a word's form gives away: "noncalcified", a verb of a listed noun, or the ending of a disease."""
-        word = sentence.words[index]
-        if len(word) < 5:
-            return None
-        if word.startswith("non") and (rest := self._vocabulary.look_up([self._stem(word[3:])])) and rest.findings:
-            return Meaning(findings=rest.findings, roles=frozenset(("lacking",)))
-        if (root := self._verb_root.sub("", word)) != word and root in self._verbs:
-            return self._verbs[root]
-        if word.endswith(self._endings) and word not in self._no_disease:
-            name = UNLISTED + sentence.stems[index]
-            return Meaning(findings=(Finding(name, SIGNIFICANT, frozenset((name,))),))
-        return None
-
     def _sense(self, meaning: Meaning, regions: frozenset[str], *, is_one_word: bool = False) -> Meaning:
         if (meaning, regions, is_one_word) not in self._senses:
             self._senses[meaning, regions, is_one_word] = _narrowed(meaning, regions, is_one_word)
         return self._senses[meaning, regions, is_one_word]
+
+
+def _meaning_of(quantity: Quantity) -> Meaning | Measure:
+    if quantity.axis == ELAPSED:
+        return Meaning(roles=frozenset(("symptom",)))
+    return quantity.measure or Meaning(attributes={quantity.axis: quantity.values})
+
+
+def _derived_site(meaning: Meaning, regions: frozenset[str]) -> Meaning | None:
+    """A guess from a word's form is believed only within the exam."""
+    sites = tuple(site for site in meaning.sites if site.tissue or not site.within.isdisjoint(regions))
+    return replace(meaning, sites=sites) if sites else None
 
 
 def _narrowed(meaning: Meaning, regions: frozenset[str], is_one_word: bool) -> Meaning:

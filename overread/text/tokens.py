@@ -94,7 +94,7 @@ class Tokenizer:
             return is_value or len(words[-1]) > _LONGEST_CLIPPED  # "Calcif. vasculares"
         if mark != "." or words[-1] not in self._clipped or (len(words[-1]) == 1 and text[end - 2].isupper()):
             return True
-        return following[:1].isupper() and (following[1:2].isalpha() or len(words[-1]) == 1)
+        return following[:1].isupper() and words[-1] != "st" and (following[1:2].isalpha() or len(words[-1]) == 1)
 
     def stems(self, words: list[str]) -> list[str]:
         known, stem = self.known_stems.get, self.stem

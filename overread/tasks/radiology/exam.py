@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from overread.text.lexicon import Entry, read_entries
@@ -80,6 +81,8 @@ def read_exam(text: str, locale: str) -> Exam:
     ):
         sides.add("left")
     contrast = said.get("contrast", [])
+    if not contrast and any(map(_ends_in_with, found)):
+        contrast = ["with"]
     unenhanced = bool(contrast or said.get("usually")) or (
         bool(modalities) and all(modality in _UNENHANCED for modality in modalities)
     )
@@ -99,4 +102,12 @@ def _ends_in_left(sentence: Sentence) -> bool:
     closers = ("", ",", "-", "(", "sc", "cc", "s/", "c/", "s/c", "c/c", "ap", "com", "sem")
     return any(
         word == "e" and words[i + 1] in closers and words[i - 1] not in closers[1:] for i, word in enumerate(words[:-1])
+    )
+
+
+def _ends_in_with(sentence: Sentence) -> bool:
+    """“CT A/P w”, “TC abdome c/, urgência”."""
+    return any(
+        word in ("w", "w/", "with", "c/", "com") and after in ("", ",", "(", "-")
+        for word, after in pairwise([*sentence.words, ""])
     )

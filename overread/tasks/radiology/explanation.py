@@ -6,9 +6,9 @@ from overread.tasks.radiology.alignment.likeness import RELATIONS
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.exam import Exam
 from overread.tasks.radiology.report import Report
+from overread.text.derivation import UNLISTED
 from overread.text.lexicon import RANKS
 from overread.text.statements import NORMAL, Statement
-from overread.text.tagging import UNLISTED
 
 _LONGEST = 60
 _SHOWN_ROLES = ("history", "advice", "caveat", "inferred", "rest")

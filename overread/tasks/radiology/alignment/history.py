@@ -4,13 +4,14 @@ from itertools import pairwise
 
 from overread.tasks.radiology.alignment.likeness import touching
 from overread.tasks.radiology.exam import Exam
+from overread.text.derivation import UNLISTED
 from overread.text.lexicon import INCIDENTAL
 from overread.text.negation import UNCERTAIN
 from overread.text.scales import UNNAMED
 from overread.text.statements import Passage, Statement
-from overread.text.tagging import UNLISTED
 
 _MECHANISMS = frozenset(("injury", "sprain"))
+_AFTER = frozenset(("post", "pos", "apos", "after"))
 _OBSERVED = frozenset(("level", "grade", "segment", "clock", UNNAMED))
 
 
@@ -24,8 +25,10 @@ def mark_history(dictation: list[Passage], exam: Exam) -> None:
             return
         if not any(_is_clinical(claim, exam, first=passage is dictation[0]) for claim in claims):
             return
+        words = passage.sentence.words
         for claim in claims:
-            claim.roles.add("history")
+            if ":" not in words or claim.start < words.index(":"):
+                claim.roles.add("history")
 
 
 def _is_clinical(claim: Statement, exam: Exam, *, first: bool) -> bool:
@@ -33,6 +36,8 @@ def _is_clinical(claim: Statement, exam: Exam, *, first: bool) -> bool:
         return True
     if not first or not claim.positive:
         return False
+    if "postoperative" in claim.kinds and not _AFTER.isdisjoint(claim.passage.sentence.words):
+        return True
     if all(other.polarity == UNCERTAIN and not other.attributes for other in claim.passage.statements):
         return True  # The question that was asked
     if not claim.findings:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from overread.text.derivation import UNLISTED
 from overread.text.lexicon import SIGN, Finding, Site
 from overread.text.statements import Passage, Statement
-from overread.text.tagging import UNLISTED
 
 UNRELATED, VAGUE, DESCRIBES, LIKE, KIN, SAME = 0, 2, 3, 4, 5, 6
 RELATIONS = {VAGUE: "same site", DESCRIBES: "description", LIKE: "similar", KIN: "wider or narrower", SAME: "same"}
