@@ -11,10 +11,9 @@ from overread.text.wordlists import word_lists
 TRENDS = (frozenset(("worse",)), frozenset(("better",)))
 _BOTH = frozenset(("right", "left"))
 _UNSPECIFIED_CHANGE = (("enlargement",), ("atrophy", "stenosis", "height_loss"))
-_OPACIFIED = "opacif"  # The root is the same in both languages.
 _VESSELS = ("vessel", "artery", "vein")
+_LIMBS = ("upper_limb", "lower_limb")
 _BLOCKED = frozenset(("occlusion", "thrombosis"))
-_CAVITY = ("cavit", "cavid")
 _VAGUE = "abnormality"
 
 
@@ -23,7 +22,10 @@ class Composer:
 
     def __init__(self, locale: str, lexicon: Lexicon) -> None:
         self._known = lexicon.findings
-        self._locatives = frozenset(word_lists(locale, "grammar")["locative"])
+        grammar = word_lists(locale, "grammar")
+        self._locatives = frozenset(grammar["locative"])
+        self._opacify, self._cavity = tuple(grammar["root opacify"]), tuple(grammar["root cavity"])
+        self._yields = frozenset(grammar["vein yields"])
 
     def compose(self, segments: list[Segment], words: list[str], marks: list[str], cued: Collection[int]) -> None:
         """`cued` holds the tokens of negation cues."""
@@ -34,12 +36,15 @@ class Composer:
                 marks[at] = NEGATED
             if segment.place.sites:
                 self._opacified(segment, words)
+                self._if_a_vein_yields(segment, words, marks)
             if (
                 not segment.findings
                 and not segment.normals
                 and any("lung" in site.within for site in segment.place.sites)
             ):
                 self._if_a_cavity(segment, words)
+            if segment.changes and segment.normals and segment.changes[0][0] < segment.normals[0][0]:
+                segment.normals = [] if segment.changes[0][1:] == (1, True) else segment.normals  # "Loss of normal fat"
             if len(segment.findings) > 1:
                 self._prune(segment, words, marks)
             if segment.changes or segment.properties:
@@ -49,7 +54,8 @@ class Composer:
                 self._from_denials(segment, marks, cued)
             if segment.properties and not (segment.findings or segment.normals or segment.place.measures):
                 _if_flow(segment, marks)
-            if "both" in segment.roles and "side" not in segment.place.attributes:
+            is_paired = segment.place.sites or "aspect" in segment.roles or "height" in segment.place.attributes
+            if "both" in segment.roles and is_paired and "side" not in segment.place.attributes:
                 segment.place.attributes["side"] = _BOTH
         if cued and len(segments) > 1:
             _extend_denial(segments, marks)
@@ -58,16 +64,21 @@ class Composer:
         """An opacified vessel is open, and an opacified sinus is full."""
         sites = segment.place.sites
         is_vessel = all(not site.within.isdisjoint(_VESSELS) for site in sites)
-        if segment.normals and words[segment.normals[0][0]].startswith(_OPACIFIED):
+        if segment.normals and words[segment.normals[0][0]].startswith(self._opacify):
             if all(site.airy and "head" in site.within for site in sites) and "contrast" not in segment.roles:
                 segment.findings.append((segment.normals.pop(0)[0], (self._known["opacity"],)))
-        elif is_vessel and segment.findings and words[segment.findings[0][0]].startswith(_OPACIFIED):
+        elif is_vessel and segment.findings and words[segment.findings[0][0]].startswith(self._opacify):
             segment.normals.append((segment.findings.pop(0)[0], _BLOCKED))
             segment.roles.add("contrast")
 
+    def _if_a_vein_yields(self, segment: Segment, words: list[str], marks: list[str]) -> None:
+        at = segment.findings[0][0] if len(segment.findings) == 1 else None
+        if at is not None and words[at] in self._yields and marks[at] == AFFIRMED and _is_of_a_vein(segment, at):
+            segment.normals.append((segment.findings.pop()[0], _BLOCKED))
+
     def _if_a_cavity(self, segment: Segment, words: list[str]) -> None:
         """Everywhere but in a lung, a cavity is anatomy."""
-        at = next((at for at in range(segment.start, segment.end) if words[at].startswith(_CAVITY)), None)
+        at = next((at for at in range(segment.start, segment.end) if words[at].startswith(self._cavity)), None)
         if at is not None:
             segment.findings.append((at, (self._known["cavitation"],)))
 
@@ -88,6 +99,8 @@ class Composer:
                 place.add({"trend": TRENDS[direction]} if is_of_it else {})  # "The cyst has decreased in size"
             elif is_alone and not place.sites and segment.links == {","}:
                 place.add({"trend": TRENDS[direction]})  # "Ascites, increased"
+            elif is_alone and direction and _is_of_a_joint(segment, at):
+                segment.normals.append((at, frozenset(("dislocation",))))  # "Hip reduced"
             elif composed or (is_alone and (place.sites or not segment.unknown)):
                 segment.findings.append((at, composed or tuple(self._known[n] for n in _UNSPECIFIED_CHANGE[direction])))
                 segment.normals = []
@@ -147,8 +160,18 @@ def _is_of_a_vein(segment: Segment, verb: int) -> bool:
     return any("vein" in site.within for site in segment.place.sites) and all(start < verb for start, _, _ in spans)
 
 
+def _is_of_a_joint(segment: Segment, at: int) -> bool:
+    is_joint = bool(segment.place.sites) and all(
+        site.region and not site.within.isdisjoint(_LIMBS) for site in segment.place.sites
+    )
+    return is_joint and 0 <= segment.first_site < at and "aspect" not in segment.roles
+
+
 def _share_predicates(segments: list[Segment]) -> None:
     """In "size and contour are normal" and "increased in size and echogenicity", each property gets the predicate."""
+    for label, value in pairwise(segments):  # "Vascularity: increased"
+        if value.links == {":"} and value.changes and not (value.properties or label.findings or label.normals):
+            value.properties, label.properties = label.properties, []
     for giver, taker in (*pairwise(reversed(segments)), *pairwise(segments)):
         if taker.properties and giver.properties and not (taker.findings or taker.normals or taker.changes):
             links = giver.links if giver.start > taker.start else taker.links

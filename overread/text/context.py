@@ -1,6 +1,9 @@
 """What a statement takes from its neighbours, from a heading such as "C5-C6:", and from the sentence before."""
 
-from overread.text.ellipsis import IDENTIFYING, Phrase
+from overread.text.ellipsis import Phrase
+from overread.text.lexicon import SIGN
+from overread.text.negation import NEGATED
+from overread.text.places import IDENTIFYING
 from overread.text.scales import scale_names
 from overread.text.segments import Place
 from overread.text.statements import Passage, Statement
@@ -64,6 +67,8 @@ class Context:
                         _inherit(place, [other[0] for other in groups[number + 1]], tight=True)
                     else:
                         _take(place, "level", groups[number + 1][0][0])
+            if links == {"joins"} and _only_describes(groups[number], groups[number + 1]):
+                _inherit(groups[number][0], [other[0] for other in groups[number + 1]], tight=True)
         if phrases[0].header:
             self._heading, self._heading_lasts = _heading_of(passage.statements[0]), False
         if self._heading is not None:
@@ -90,6 +95,14 @@ class Context:
 
 def _last_affirming(phrases: list[Phrase], groups: list[list[list[Statement]]], number: int) -> list[list[Statement]]:
     return next((groups[n] for n in range(number - 1, -1, -1) if not phrases[n].denies), groups[number - 1])
+
+
+def _only_describes(before: list[list[Statement]], after: list[list[Statement]]) -> bool:
+    """In "a cyst with thin septa in the left kidney", the place is the cyst's too."""
+    head, other = before[0][0], after[0][0]
+    is_unplaced = len(before) == 1 and head.positive and not head.sites and "side" not in head.attributes
+    is_lesion = bool(head.findings) and "lesion" in head.findings[0].kinds
+    return is_unplaced and is_lesion and other.polarity != NEGATED and all(f.rank == SIGN for f in other.findings[:1])
 
 
 def _heading_of(statement: Statement) -> Place:
@@ -149,6 +162,8 @@ def _continue(passage: Passage) -> None:
         or ("dominant" in first.roles and "side" in first.attributes)
     ):
         return
+    if "wall" in first.roles and first.measures and passage.section == "dictation":
+        return  # "Gallstones. Wall 2 mm."
     if any(measure.kind not in ("length", "density") for measure in first.measures):
         return  # The gland's volume, or an index.
     if (

@@ -39,6 +39,8 @@ class Derivation:
             return None
         if word.startswith("non") and (rest := self._look_up(word[3:])) and rest.findings:
             return Meaning(findings=rest.findings, roles=frozenset(("lacking",)))
+        if word.startswith("un") and word.endswith("ed") and (rest := self._look_up(word[2:])) and rest.findings:
+            return Meaning(findings=rest.findings, roles=frozenset(("lacking",)))  # "undisplaced"
         if (adjective := self._adverb.sub("", word)) != word and (meaning := self._look_up(adjective)):
             return meaning if meaning.attributes or meaning.normal is not None else _PLAIN
         if (root := self._verb_root.sub("", word)) != word:

@@ -7,12 +7,11 @@ from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from overread.text.places import IDENTIFYING, PARALLEL, collides, deal_sizes, differs, merge, parallel, under
+from overread.text.scales import UNNAMED, scale_names
 from overread.text.segments import Place, Segment
 
-IDENTIFYING = ("side", "level", "segment", "station", "ordinal", "clock")
-"""The axes that tell one finding from another of its kind."""
-_PARALLEL = (*IDENTIFYING, "height", "width", "depth", "length", "part", "layer")
-_HARD = frozenset(";:")
+__all__ = ["IDENTIFYING", "Phrase", "phrases"]
 
 
 @dataclass(slots=True)
@@ -32,8 +31,8 @@ def phrases(
     """`denied` says of each segment whether it is negated or normal."""
     found: list[Phrase] = []
     run: list[Segment] = []
-    for segment, denies in zip(segments, denied, strict=True):
-        if not (segment.findings or segment.normals or (denies and _is_a_denial(segment))):
+    for segment, after, denies in zip(segments, [*segments[1:], None], denied, strict=False):
+        if not (segment.findings or segment.normals or (denies and _is_a_denial(segment, after))):
             segment.roles |= {"denied"} if denies else set()
             run.append(segment)
             continue
@@ -42,6 +41,7 @@ def phrases(
             opens = max((n for n, bare in enumerate(run) if ";" in bare.links), default=0)
             opens = len(run) if ";" in segment.links and segment.first_site >= 0 else opens
             split = _first_forward(run, found[-1].segment, segment, words, prepositions) if found else opens
+            split = len(run) if denies and run[split:] and _says_something(run[split:], segment) else split
             for bare in run[:split]:
                 _attach_back(bare, found)
             _attach_forward(run[split:], phrase)
@@ -54,19 +54,28 @@ def phrases(
         if len(sides) > 2 and len(sides[0]) == 2 and sides[0] == frozenset().union(*sides[1:]):
             umbrella = phrase.places.pop(0)  # "Bilateral, large on the right and small on the left"
             phrase.places[0].measures += umbrella.measures
+        if "respectively" in phrase.segment.roles:
+            deal_sizes(phrase.places)
     return found
 
 
-def _is_a_denial(segment: Segment) -> bool:
-    """It denies something of its own, and is no further site for the denial before it."""
+def _says_something(run: list[Segment], denial: Segment) -> bool:
+    """What stands before the denial in "a 3 mm web, no stenosis" is more than its subject."""
+    if denial.normals or "joins" not in denial.links or "denied" in run[-1].roles:
+        return False
+    is_sized = any(measure.kind == "length" for bare in run for measure in bare.place.measures)
+    return is_sized or ("," in denial.links and any(bare.unknown and bare.first_site >= 0 for bare in run))
+
+
+def _is_a_denial(segment: Segment, after: Segment | None) -> bool:
+    """It denies something of its own, and is no further site for the denial before or after it."""
+    is_shared = after and after.links == {"and"} and after.findings and 0 <= after.first_site < after.findings[0][0]
+    if is_shared and segment.site_spans and segment.site_spans[-1][1] == segment.end and not segment.unknown:
+        return False  # "No adrenal or renal lesion"
     if segment.place.sites and "joins" in segment.links and "and" not in segment.links:
         return True
-    qualifies = not segment.place.attributes.keys() <= set(_PARALLEL)
-    return (
-        bool(segment.unknown or qualifies)
-        and "and" not in segment.links
-        and ("joins" in segment.links or "denial" in segment.roles)
-    )
+    qualifies = not segment.place.attributes.keys() <= set(PARALLEL)
+    return bool(segment.unknown or qualifies) and ("joins" in segment.links or "denial" in segment.roles)
 
 
 def _first_forward(
@@ -121,25 +130,25 @@ def _attach_forward(run: list[Segment], phrase: Phrase) -> None:
             phrase.header |= ":" in following.links
             if "past" not in bare.roles or bare.place.measures:
                 for place in (*subjects, bare.place):
-                    _merge(shared, place)
+                    merge(shared, place)
                 subjects = []
         elif (subjects and not bare.links & {",", "and"}) or (
-            subjects and not bare.place.sites and not _collides(subjects[-1], bare.place)
+            subjects and not bare.place.sites and not collides(subjects[-1], bare.place)
         ):
-            _merge(subjects[-1], bare.place)
+            merge(subjects[-1], bare.place)
         else:
             subjects.append(bare.place)
     if run:
         segment.start, segment.links, links = run[0].start, run[0].links, segment.links
         listed = bool(links & {",", "and"}) and not links & {"joins", "infers"}
-        if subjects and listed and (own.sites or _collides(subjects[-1], own)):
-            phrase.places = [*(_parallel(own, subject) for subject in subjects), own]
+        if subjects and listed and (own.sites or collides(subjects[-1], own)):
+            phrase.places = [*(parallel(own, subject) for subject in subjects), own]
             for before, after in pairwise(phrase.places):  # "The left kidney and ureter"
                 if "side" not in after.attributes and (side := before.attributes.get("side")):
                     after.attributes["side?"] = side
         elif subjects:
-            phrase.places = [_under(_parallel(subjects[-1], subject), own) for subject in subjects]
-        phrase.places = [_under(shared, place) for place in phrase.places]
+            phrase.places = [under(parallel(subjects[-1], subject), own) for subject in subjects]
+        phrase.places = [under(shared, place) for place in phrase.places]
         segment.roles |= {"inferred"} if "infers" in links else set()
 
 
@@ -150,9 +159,11 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
         return
     if (model := _sized_before(bare, found)) is not None:
         again = replace(model.segment, start=bare.start, end=bare.end, links=bare.links, unknown=bare.unknown)
-        found.append(Phrase(again, False, [_parallel(model.places[-1], bare.place)]))
+        found.append(Phrase(again, False, [parallel(model.places[-1], bare.place)]))
         return
     stands_alone = not found or ";" in bare.links or (found[-1].denies and "and" not in bare.links and _adds(bare))
+    if found and found[-1].denies and found[-1].segment.links >= {",", "joins"} and bare.links == {","}:
+        stands_alone |= "denied" not in bare.roles  # "A fracture, without displacement, crosses the coracoid"
     if stands_alone and not (found and ";" in bare.links and bare.first_site < 0):
         positive = next((phrase for phrase in reversed(found) if not phrase.denies), None)
         if positive is None or ";" in bare.links:
@@ -165,8 +176,10 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
         # "Right grade 3, with collapse, left grade 2" goes back to what has a grade.
         target = next((p for p in reversed(found) if not p.denies and others & p.places[-1].attributes.keys()), target)
     place, last = bare.place, target.places[-1]
-    if (bare.unknown and place.sites and last.sites and bare.links & {",", "and"}) and (
-        bare.unknown[0] < bare.first_site or bare.links >= {",", "and"}
+    is_clause = bare.links >= {",", "and"} and "has verb" in bare.roles and bare.first_site >= 0 and bool(last.sites)
+    if (is_clause and (place.sites or bare.unknown)) or (
+        (bare.unknown and place.sites and last.sites and bare.links & {",", "and"})
+        and (bare.unknown[0] < bare.first_site or bare.links >= {",", "and"})
     ):
         found.append(Phrase(bare, False, [place]))  # A clause of its own, in words that no list has
         return
@@ -180,31 +193,52 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
     if target is found[-1]:
         target.segment.end = bare.end
     is_listed = bool(bare.links & {",", "and"}) and not bare.links & {"joins", "infers"}
-    is_sized_again = not set(place.sites).isdisjoint(last.sites) and not _collides(last, place) and bool(last.measures)
-    if place.sites and place.measures and last.sites and (is_sized_again or not is_listed):
+    is_sized_again = not set(place.sites).isdisjoint(last.sites) and not collides(last, place) and bool(last.measures)
+    is_distance = "dimension distance" in bare.roles and "and" not in bare.links
+    is_distance &= bool(place.measures and place.sites and target.segment.findings)  # "7 cm from the anal verge"
+    if is_distance or (place.sites and place.measures and last.sites and (is_sized_again or not is_listed)):
         found.append(Phrase(bare, False, [place]))  # "... dilated, with the common duct measuring 14 mm"
-    elif (_collides(last, place) and bare.links & {",", "and", ";", "(", ":"} and _is_a_place(bare)) or (
-        place.sites and last.sites and is_listed and ("and" in bare.links or place.measures or _differs(last, place))
+    elif _is_another(last, bare):
+        is_placed = not last.attributes.keys().isdisjoint(("level", "width")) and "level" not in place.attributes
+        target.places.append(place if is_placed and place.sites and not last.sites else parallel(last, place))
+    elif (collides(last, place) and bare.links & {",", "and", ";", "(", ":"} and _is_a_place(bare)) or (
+        place.sites and last.sites and is_listed and ("and" in bare.links or place.measures or differs(last, place))
     ):
-        target.places.append(_parallel(last, place))
+        target.places.append(parallel(last, place))
     else:
         head = next((phrase for phrase in found if not phrase.denies), target)
-        if place.measures and "," in bare.links and not head.places[-1].measures:
+        is_of_head = not place.sites and not any(":" in phrase.segment.links for phrase in found)
+        is_of_head &= "relative" not in bare.roles and all(m.kind in ("length", "volume") for m in place.measures)
+        if place.measures and "," in bare.links and is_of_head and not head.places[-1].measures:
             head.places[-1].measures += place.measures
             place.measures = []
         if bare.links == {","} and place.attributes.keys() == {"grade"} and "grade" not in head.places[-1].attributes:
             head.places[-1].add(place.attributes if bare.end - bare.start == 1 else {})  # "Colitis, with edema, severe"
-        _merge(last, place)
+        merge(last, place)
 
 
 def _sized_before(bare: Segment, found: list[Phrase]) -> Phrase | None:
     """In "metastases, R 22 mm with edema, L 8 mm", the second size is a metastasis's."""
-    if len(found) < 2 or not bare.place.measures or bare.first_site < 0 or bare.links.isdisjoint((",", ";", "and")):
+    if not bare.place.measures or bare.first_site < 0 or bare.links.isdisjoint((",", ";", "and")):
         return None
     sized = [phrase for phrase in found if phrase.segment.findings and not phrase.denies and phrase.places[-1].measures]
-    if len(sized) == 1 and sized[0] is not found[-1] and _collides(sized[0].places[-1], bare.place):
-        return sized[0]
+    if len(sized) == 1 and collides(sized[0].places[-1], bare.place):
+        is_alike = not bare.unknown and set(bare.place.sites) <= set(sized[0].places[-1].sites)
+        is_alike &= all(measure.kind == "length" for measure in bare.place.measures)
+        return sized[0] if sized[0] is not found[-1] or (";" in bare.links and is_alike) else None
     return None
+
+
+def _is_another(last: Place, bare: Segment) -> bool:
+    """A place with a grade, class or size of its own: "severe in front, mild medially", "L2 15 mm and ilium 10 mm"."""
+    place = bare.place
+    if not bare.links or not bare.links <= {",", "and"} or bare.unknown:
+        return False
+    if place.sites and place.measures and last.measures and "and" in bare.links:
+        return True
+    graded = (place.attributes.keys() & last.attributes.keys()) & (scale_names() | {"grade", UNNAMED})
+    is_placed = bool(place.sites) or not place.attributes.keys().isdisjoint(PARALLEL)
+    return is_placed and any(place.attributes[axis].isdisjoint(last.attributes[axis]) for axis in graded)
 
 
 def _is_a_place(bare: Segment) -> bool:
@@ -215,41 +249,3 @@ def _is_a_place(bare: Segment) -> bool:
 def _adds(bare: Segment) -> bool:
     """After a denial, these are about what was affirmed before it: "a nodule, without calcium, of 8 mm"."""
     return bool(bare.place.measures or ("," in bare.links and not bare.place.sites) or "joins" in bare.links)
-
-
-def _collides(one: Place, other: Place) -> bool:
-    return any(
-        axis in one.attributes and axis in other.attributes and one.attributes[axis] != other.attributes[axis]
-        for axis in _PARALLEL
-    )
-
-
-def _differs(one: Place, other: Place) -> bool:
-    return any(one.attributes.get(axis, values) != values for axis, values in other.attributes.items())
-
-
-def _merge(place: Place, other: Place) -> None:
-    place.sites += other.sites
-    place.measures += other.measures
-    place.add(other.attributes)
-
-
-def _parallel(model: Place, other: Place) -> Place:
-    """A second place that leaves out what it shares with the first: "right" in "right and left kidneys"."""
-    if other is model:
-        return model
-    shared = {
-        axis: values
-        for axis, values in model.attributes.items()
-        if not other.sites or axis in ("side", "level") or axis not in _PARALLEL
-    }
-    if other.sites and "side" in shared:
-        shared["side?"] = shared.pop("side")
-    if not model.sites:
-        model.sites = other.sites[:]
-    return Place(other.sites or model.sites[:], shared | other.attributes, other.measures)
-
-
-def _under(subject: Place, own: Place) -> Place:
-    """What is said of a subject, at a place within it."""
-    return Place(subject.sites + own.sites, subject.attributes | own.attributes, subject.measures + own.measures)

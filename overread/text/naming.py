@@ -8,8 +8,8 @@ from overread.text.scales import scale_names
 from overread.text.statements import Statement
 from overread.text.vocabulary import Vocabulary
 
-_OF_BONE = frozenset(("fracture", "lysis", "sclerosis"))
-_OF_BRAIN = frozenset(("infarct", "ischemia", "edema", "contusion", "gliosis", "atrophy", "restricted_diffusion"))
+_OF_BONE = frozenset(("fracture", "lysis", "sclerosis", "osteoporosis", "osteopenia", "osteomyelitis"))
+_OF_EITHER = frozenset(("defect", "postoperative", "device", "erosion", "thickening", "deformity", "collapse"))
 
 
 class Namer:
@@ -100,11 +100,18 @@ def _as_before(statement: Statement) -> tuple[Finding, ...]:
         and (not statement.sites or "site" in statement.inherited)
     ):
         earlier = earlier or (passage.previous.statements if passage.previous else [])  # "Mild on the left."
-    elif statement.sites and ("extent" in statement.attributes or ("rest" in statement.roles and statement.measures)):
+    elif (statement.sites and "extent" in statement.attributes) or (
+        "rest" in statement.roles and statement.measures and (statement.sites or "side" in statement.attributes)
+    ):
         earlier = earlier or (passage.previous.statements if passage.previous else [])
     else:
         return ()
-    return next((other.findings[:1] for other in earlier if other.positive and other.findings), ())
+    models = [other for other in earlier if other.positive and other.findings]
+    if statement.measures:  # A size is a lesion's, and not that of the way it looks.
+        things = [other for other in models if other.findings[0].rank > SIGN or "lesion" in other.kinds]
+        looks = [] if "rest" in statement.roles else models
+        models = [other for other in things if other.measures] or things or looks
+    return next((other.findings[:1] for other in models), ())
 
 
 def _infer_trend(statement: Statement) -> None:
@@ -123,8 +130,11 @@ def _infer_grade(statement: Statement) -> None:
 
 def _choose_bone_or_brain(statement: Statement) -> None:
     """A frontal fracture is in the bone, and a frontal infarct in the lobe."""
-    kinds = statement.findings[0].kinds
-    unmeant = "brain" if kinds & _OF_BONE else "bone" if kinds & _OF_BRAIN else None
+    finding = statement.findings[0]
+    homes = [*finding.at, *(site for site in statement.sites if site.tissue)]
+    is_bony = finding.kinds & _OF_BONE or any("bone" in site.within for site in homes)
+    is_soft = any("soft_tissue" in site.within for site in statement.sites)
+    unmeant = "brain" if is_bony else None if is_soft or finding.kinds & _OF_EITHER else "bone"
     for _, _, senses in statement.passage.spans if unmeant else ():
         if any("brain" in site.within for site in senses) and any("bone" in site.within for site in senses):
             statement.sites = [site for site in statement.sites if site not in senses or unmeant not in site.within]

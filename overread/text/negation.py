@@ -29,6 +29,7 @@ class Negation:
         self._verbs = grammar["verb"] - self._and | frozenset(word_lists(locale, "grammar")["distinct accents"])
         self._subject_denials = grammar["denied subject"]
         self._determiners = grammar["determiner"]
+        self._articles, self._singular = self._determiners & self._fillers, grammar["singular verb"]
         self._clitics = grammar.get("clitic", ())
         self._affirming = grammar["affirming"]
         self._auxiliaries, self._definite = grammar.get("auxiliary", ()), grammar["definite"]
@@ -98,6 +99,8 @@ class Negation:
         if kind.endswith("either") or (end == len(words) and end - start > 1 and kind == "denies next"):
             return start > 0
         # "Pneumothorax: no", but not "sem, no entanto, ..."
+        if kind == "denies one word" and end == len(words) and 0 < start < 3:
+            return self._verbs.isdisjoint(words)  # "Varizes não"
         return start > 0 and words[start - 1] in (":", "-", "?", "=") and words[end : end + 1] != [":"]
 
     def _reach(self, words: list[str], start: int, later: Sequence[Match[str]], opens: bool) -> int:
@@ -110,10 +113,12 @@ class Negation:
         for index in range(start, limit):
             word = words[index]
             depth += (word == "(") - (word == ")")
-            if word == ";" or depth < 0 or (word in ("-", ":") and index > start + 1):
+            if word == ";" or depth < 0 or (word in ("-", ":") and index > start + (word == "-")):
                 return index
-            if word == "," and index > start and not depth and not self._list_goes_on(words, index, limit, opens):
-                return index
+            if word == "," and index > start and not depth:
+                is_placed = words[index - 1][-1].isdigit() and self._or.isdisjoint(words[index:limit])
+                if is_placed or not self._list_goes_on(words, index, limit, opens):  # "No fusion at C6-7, nonunion"
+                    return index
             if word in self._and and index > start and self._starts_clause(words[index + 1 : limit], words[:index]):
                 return index
             if not opens and word in self._verbs and index > start + 1:
@@ -129,6 +134,8 @@ class Negation:
             return False
         if item[0] in self._and and item[1:2] and item[1] in self._determiners:
             return False
+        if not opens and item[0] not in self._or and ((item[1:2] and item[1] in self._articles) or "/" in item[2:]):
+            return False  # A verb and its object: "the mass, without calcium, fills the lumen and ..."
         if not self._or.isdisjoint(rest):
             return item[0] in self._or or not any(word[0].isdigit() for word in item)
         if self._starts_clause(item[1:] if item[0] in self._and else item, words[:comma]):
@@ -152,6 +159,9 @@ class Negation:
             if word in _BREAKS or (word == "," and not in_list):
                 return index + 1
             if word in self._or or word in self._and:
+                is_one = not self._singular.isdisjoint(words[index : end + 1])
+                if word in self._and and (is_one or (words[index - 1] == "," and words[index + 1] in self._articles)):
+                    return index + 1  # "The mass has shrunk, and the ascites has gone"
                 before = words[limit:index][::-1]
                 if self._starts_clause(before[: before.index(";")] if ";" in before else before, words):
                     return index + 1

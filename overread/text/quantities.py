@@ -5,7 +5,7 @@ from functools import cache
 
 from overread.text.levels import Levels
 from overread.text.numerals import ELAPSED, ROMAN, Quantity
-from overread.text.scales import UNNAMED, Scales
+from overread.text.scales import UNNAMED, Scales, scale_names
 from overread.text.sizes import Sizes
 from overread.text.tokens import Sentence
 
@@ -47,10 +47,30 @@ class Quantities(Sizes, Levels, Scales):
                 quantity = self._led(sentence, index)
             elif sentence.stems[index] in self._ordinals:
                 quantity = self._spelled_level(sentence, index) or self._nth(sentence, index)
+            if quantity is None and (found or word in ROMAN):
+                quantity = self._as_before(sentence, index, found)
             if quantity:
                 found.append(quantity)
             index = quantity.end if quantity else index + 1
         return sorted(found, key=lambda quantity: quantity.start)
+
+    def _as_before(self, sentence: Sentence, index: int, found: list[Quantity]) -> Quantity | None:
+        """A numeral whose name is left out: "segment VI 22 mm and II 13 mm", "grade 4 SST, 2 IST", "nodes R III"."""
+        words, word = sentence.words, sentence.words[index]
+        if word not in ROMAN and not (len(word) == 1 and word.isdigit()):
+            return None
+        last = next((q for q in reversed(found) if q.end <= index and q.axis not in ("", "level", ELAPSED)), None)
+        is_roman = word in ROMAN and sentence.quote(index, index + 1).isupper()
+        is_listed = not self._lists.isdisjoint(words[max(index - 1 - is_roman, 0) : index])
+        if last is not None and is_listed and last.axis in ("segment", "station") and is_roman:
+            return Quantity(index, index + 1, last.axis, frozenset((int(ROMAN[word]),)))
+        if last is not None and is_listed and last.axis in scale_names() and index - last.end < 4:
+            is_alike = is_roman == (words[last.end - 1] in ROMAN) and words[last.end - 1][0] in "012345iv"
+            if is_alike and index > last.end + 1 and (is_roman or word.isdigit()):
+                return Quantity(index, index + 1, last.axis, frozenset((ROMAN.get(word, word),)))
+        if is_roman and len(word) > 1 and not self._is["node"].isdisjoint(words[:index]):
+            return Quantity(index, index + 1, "station", frozenset((int(ROMAN[word]),)))
+        return None
 
     def _elapsed(self, sentence: Sentence, index: int) -> Quantity | None:
         """“28F”, “3wk post CABG”, “Tosse há 2 meses”."""

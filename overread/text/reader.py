@@ -7,6 +7,7 @@ from overread.text.composing import Composer
 from overread.text.context import Context
 from overread.text.ellipsis import Phrase, phrases
 from overread.text.labels import label
+from overread.text.landmarks import set_landmarks_aside
 from overread.text.lexicon import SIGN, Finding, Lexicon, bundled_lexicon
 from overread.text.naming import Namer
 from overread.text.negation import AFFIRMED, NEGATED, negation
@@ -85,6 +86,7 @@ class Reader:
         segments = self._segmenter.segments(sentence, tags, verbal)
         self._composer.compose(segments, sentence.words, marks, cued)
         passage = _passage(sentence, section, segments, marks)
+        set_landmarks_aside(segments)
         if passage.measures:
             label(tags, sentence)
         found = phrases(segments, sentence.words, [_denies(one, marks) for one in segments], self._prepositions)
@@ -135,6 +137,9 @@ class Reader:
             made.insert(0, made.pop(self._main(segment, passage.sentence.words)))
             for other in made[1:]:
                 other.roles.add("modifier")
+        if place.measures and segment.lacking and len(segment.lacking) == len(made) and passage.section == DICTATION:
+            made.insert(0, _statement(passage, segment, place, AFFIRMED, (), []))  # "Nonenhancing at C6, 5 mm"
+            made[0].roles.add("rest")
         if segment.normals:
             normal = _statement(passage, segment, place, NORMAL, (), [])
             opposites = (finding.name for both in segment.properties for finding in both)
@@ -155,6 +160,7 @@ class Reader:
         if self._after_noun is not None:
             end = next((at for at in range(findings[0][0], segment.end) if words[at] in self._after_noun), segment.end)
             order.sort(key=lambda number: -at if (at := findings[number][0]) < end else at)
+        order = [number for number in order if not findings[0][0] < segment.landmark < findings[number][0]]
         return max(order, key=lambda number: _weight(findings[number][1][0]))
 
 

@@ -12,6 +12,7 @@ from overread.text.wordlists import DATA, read_lists
 _CLASS = re.compile(r"(?!is$|vid$|vie$|id$)(\d\d?|viii|vii|vi|iv|v|iii|ii|i)([abcdefxs]?|(?<=[iv])[abc]\d)$")
 _TNM = re.compile(r"(?:c|p|yp|mr|ymr|r)?([tnm])([0-4][a-d]?)(?:n[0-3x][a-c]?)?(?:m[01x][a-c]?)?$")
 _FUSED = re.compile(r"([a-z]{1,6})(\d[a-cx]?)$")
+_LEVEL = re.compile(r"[ctl]\d")
 _LETTERS = frozenset("abcdefm")
 UNNAMED = "class"
 """The axis of "grade 2" and "type A", where no scale is named."""
@@ -35,6 +36,8 @@ class Scales(Numerals):
             len(word) > 2
             or word[0] != "t"
             or (index > 0 and sentence.words[index - 1] in self._is["staging"])
+            or (index > 0 and sentence.words[index - 1] in self._is["staged"])
+            or _stands_as_a_stage(sentence.words, index)
             or (word > "t2" and not self._is["staging"].isdisjoint(sentence.words))
         ):
             return Quantity(index, index + 1, f"{match[1].upper()} stage", frozenset((match[2],)))
@@ -97,6 +100,15 @@ class Scales(Numerals):
             if not plain_word or words[1] in ("", ",", ")", ";"):
                 return frozenset((words[0],)), start + 1
         return frozenset(), start
+
+
+def _stands_as_a_stage(words: list[str], index: int) -> bool:
+    """“T2 N1”, and a “T3” that closes a sentence by itself, with no other vertebra before it."""
+    following = words[index + 1] if index + 1 < len(words) else ""
+    if following[:1] == "n" and following[1:2].isdigit():
+        return True
+    is_apart = index > 2 and words[index - 1] in (",", "(") and following in ("", ")")
+    return is_apart and not any(_LEVEL.match(word) for word in words[:index])
 
 
 @cache

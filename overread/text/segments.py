@@ -14,6 +14,7 @@ from overread.text.words import fold
 _PUNCTUATION = {",": ",", ";": ";", ":": ":", "(": "(", ")": ",", "-": ":", "+": "and", "=": "infers", "?": ","}
 _LINKS = frozenset(("joins", "infers", "clause"))
 _LASTING = frozenset(("advice", "caveat"))
+_DISTANCE = Meaning(roles=frozenset(("landmark", "dimension distance")))
 
 
 @dataclass(slots=True)
@@ -52,6 +53,10 @@ class Segment:
     """The first token that speaks of an earlier exam."""
     first_site: int = -1
     """The first token that says where."""
+    landmark: int = -1
+    """The first token after which sites are only landmarks."""
+    before_landmark: dict[str, Values] = field(default_factory=dict)
+    """The attributes that it had by then."""
 
 
 class Segmenter:
@@ -60,6 +65,8 @@ class Segmenter:
         self._links = dict.fromkeys(map(fold, grammar["and"] + grammar["or"]), "and") | _PUNCTUATION
         del self._links["/"]  # "RV/LV", "1/3"
         self._sides = vocabulary.skipped - {*grammar["filler"]}
+        self._away, self._of = frozenset(grammar.get("before a distance", ())), frozenset(grammar["of"])
+        self._verbs = frozenset(map(fold, grammar["verb"])) - self._links.keys()
         self._copulas = frozenset(grammar["copula"])
         self._measured = frozenset(grammar.get("measured before", ()))
         self._gerunds = tuple(grammar.get("always a verb", ()))
@@ -84,6 +91,8 @@ class Segmenter:
                 meaning.prior &= "against" not in segment.links
                 meaning.prior |= "past" in segment.roles or (segment.end > 0 and words[segment.start] in self._measured)
                 segment.place.measures.append(meaning)
+                if start and words[start - 1] in self._away and not self._of.isdisjoint(words[end : end + 1]):
+                    _absorb(segment, _DISTANCE, start, end)  # "A 4 cm da papila"
             else:
                 link = self._link(meaning, segment, sentence, start)
                 if (
@@ -103,7 +112,7 @@ class Segmenter:
                 if link == "verb" and len(found) > 1:
                     _move_adverb(found[-2], segment, words, start)
                 elif link not in (None, "again", "verb"):
-                    segment.roles |= meaning.roles & {"past", "advice", "relative"}
+                    segment.roles |= meaning.roles & {"past", "advice", "relative"} if link != "against" else set()
                     segment.place.add(meaning.attributes if link == "joins" else {})
                     continue
                 _absorb(segment, meaning, start, end)
@@ -112,6 +121,8 @@ class Segmenter:
                     _advise_subject(found)
             elif link is not None:
                 continue
+            if words[start] in self._verbs:
+                segment.roles.add("has verb")
             if not segment.end and link is None:
                 segment.start = start
             segment.end = end
@@ -132,11 +143,13 @@ class Segmenter:
             has_object = bool(following) and following[0] in self._before_object and word.endswith(self._verb_endings)
             return "verb" if has_object or word.endswith(self._gerunds) else None
         place = segment.place
+        if "spares" in meaning.roles and segment.findings:
+            return "verb"  # "A fracture sparing the otic capsule"
+        is_compared = "against" in meaning.roles and place.measures and len(place.attributes.get("side", ())) < 2
+        if is_compared and not self._sides.isdisjoint(sentence.stems[start + 1 : start + 8]):
+            return "against"  # "R 9 mm vs L 4 mm"
         if meaning.roles.isdisjoint(_LINKS) or meaning.sites:
             return None
-        if "against" in meaning.roles and place.measures and len(place.attributes.get("side", ())) == 1:
-            if not self._sides.isdisjoint(sentence.stems[start + 1 : start + 7]):
-                return "against"  # "R 9 mm vs L 4 mm"
         return ";" if "clause" in meaning.roles else "infers" if "infers" in meaning.roles else "joins"
 
 
@@ -160,6 +173,8 @@ def _absorb(segment: Segment, meaning: Meaning, start: int, end: int) -> None:
         segment.roles |= meaning.roles - {"aspect"} if "plain" in meaning.roles or meaning.sites else meaning.roles
         if segment.past < 0 and "past" in meaning.roles:
             segment.past = start
+        if segment.landmark < 0 and "landmark" in meaning.roles:
+            segment.landmark, segment.before_landmark = start, dict(segment.place.attributes)
     if meaning.attributes:
         segment.place.add(meaning.attributes)
     if meaning.sites:

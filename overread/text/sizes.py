@@ -44,6 +44,8 @@ class Sizes(Numerals):
             elif unit:
                 index += 1
                 unit = ("volume", 1.0) if sentence.source.startswith("³", sentence.ends[start + index - 1]) else unit
+                if sentence.source.startswith("²", sentence.ends[start + index - 1]):
+                    unit = ("area", unit[1] ** 2)
             if unit:
                 if kind not in ("", unit[0]):
                     index -= 2
@@ -69,6 +71,11 @@ class Sizes(Numerals):
         if kind == "density" and sentence.source[max(sentence.starts[start] - 1, 0)] in "-−":
             values[0] = -values[0]
         prior = not self._is["before a past size"].isdisjoint(sentence.words[max(start - 2, 0) : start])
+        if prior and sentence.words[start - 1] in self._is["also a position"]:  # "Comunicante anterior 7 mm"
+            before = sentence.words[max(start - 2, 0)]
+            prior = start < 2 or not before.isalpha() or before in self._is["exam"]
+        elif prior and sentence.words[max(start - 2, 0)] in self._is["also a position"]:
+            prior = not self._is["exam"].isdisjoint(sentence.words[max(start - 4, 0) : start])
         following = pairwise(words[index : index + 8])
         is_led = start > 0 and sentence.words[start - 1] in self._is["before an old size"]
         prior = prior or (

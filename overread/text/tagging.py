@@ -16,6 +16,7 @@ Tag = tuple[int, int, Meaning | Measure | None]
 """Tokens from and to, and what they mean; None for a word that no list has."""
 
 _VESSELS = frozenset(("vein", "artery"))
+_PARTS = frozenset(("head", "neck", "spine", "chest", "abdomen", "pelvis", "upper_limb", "lower_limb"))
 _OF_ORGANS = frozenset(("infarct", "cyst", "calculus", "laceration", "mass", "nodule", "atrophy", "ischemia"))
 
 
@@ -31,6 +32,8 @@ class Tagger:
         self._head_comes_first = "noun first" in grammar
         self._heads = frozenset(stem(fold(word)) for word in grammar["shared noun"])
         self._vessel_heads = {name: stem(fold(grammar[name][0])) for name in sorted(_VESSELS)}
+        self._in_sight: dict[frozenset[str], frozenset[str]] = {}
+        self._adjectival = tuple(grammar["vessel ending"])
         self._senses: dict[tuple[Meaning, frozenset[str], bool], Meaning] = {}
 
     def tags(self, sentence: Sentence, regions: frozenset[str]) -> list[Tag]:
@@ -79,6 +82,8 @@ class Tagger:
                 meaning = self._sense(
                     meaning, regions, is_one_word=end == start + 1 and not words[start].endswith(self._endings)
                 )
+                if end == start + 1 and regions and meaning.sites:
+                    meaning = self._unless_far(meaning, regions)
                 if end > start + 1:
                     tags += self._inner(stems, start, end)
                     if end == start + 3 and self._is_inset(stems, start, start + 1, root[stems[start]]):
@@ -110,8 +115,8 @@ class Tagger:
     def _share_heads(self, sentence: Sentence, tags: list[Tag], regions: frozenset[str]) -> None:
         """“Femoral and popliteal veins” names two veins, and so does “femoral” alone in an exam of the veins."""
         stems, first = sentence.stems, self._head_comes_first
-        default = [head for name, head in self._vessel_heads.items() if name in regions][:1]
-        head, is_listed = None, False
+        default = [[head] for name, head in self._vessel_heads.items() if name in regions][:1]
+        head, is_listed = list[str](), False
         for number in range(len(tags)) if first else range(len(tags) - 1, -1, -1):
             start, end, meaning = tags[number]
             if sentence.words[start] in self._joiners:
@@ -119,11 +124,13 @@ class Tagger:
             elif isinstance(meaning, Measure) or stems[start] in self._vocabulary.skipped:
                 continue
             elif end - start > 1 and meaning and meaning.sites and stems[start if first else end - 1] in self._heads:
-                head, is_listed = stems[start if first else end - 1], False
+                head, is_listed = stems[start : end - 1] if first else stems[start + 1 : end], False
             else:
-                is_vessel = meaning and meaning.sites and not _is_of_an_organ(tags, number - 1 if first else number + 1)
-                for noun in [head] if head and is_listed else default if is_vessel else []:
-                    term = [noun, *stems[start:end]] if first else [*stems[start:end], noun]
+                is_vessel = default and _may_name_a_vessel(meaning) and stems[end - 1].endswith(self._adjectival)
+                is_vessel = is_vessel and not _is_of_an_organ(tags, number - 1 if first else number + 1)
+                nouns = [head[:1] if first else head[-1:], head] if head and is_listed else default if is_vessel else []
+                for noun in nouns:
+                    term = [*noun, *stems[start:end]] if first else [*stems[start:end], *noun]
                     if (whole := self._vocabulary.look_up(term)) is not None and whole.sites:
                         sites = self._sense(whole, regions).sites
                         tags[number] = (
@@ -133,7 +140,7 @@ class Tagger:
                         )
                         break
                 else:
-                    head = head if meaning and meaning.attributes else None
+                    head = head if meaning and meaning.attributes else []
 
     def _is_inset(self, stems: list[str], start: int, index: int, node: dict[str, Any]) -> bool:
         """An organ's adjective may stand within a finding's name: "implantes ósseos secundários"."""
@@ -159,6 +166,17 @@ class Tagger:
         if all(word is not None and (word.attributes or "aspect" in word.roles) for word in words):
             return Meaning() if "abdomen" not in regions and "spine" not in regions else meaning
         return meaning
+
+    def _unless_far(self, meaning: Meaning, regions: frozenset[str]) -> Meaning:
+        """One word is too little to name a site in another part of the body: a "tuft" in the bowel is no fingertip."""
+        if regions not in self._in_sight:
+            entries = self._vocabulary.lexicon.site_entries
+            parts = {name for name in regions if name in entries and "beside" in entries[name].links}
+            self._in_sight[regions] = frozenset(parts).union(*(entries[name].links["beside"] for name in parts))
+        near = self._in_sight[regions]
+        if not near or not meaning.sites or any(s.within & near or not s.within & _PARTS for s in meaning.sites):
+            return meaning
+        return replace(meaning, sites=(), attributes={a: v for a, v in meaning.attributes.items() if a != "side"})
 
     def _sense(self, meaning: Meaning, regions: frozenset[str], *, is_one_word: bool = False) -> Meaning:
         if (meaning, regions, is_one_word) not in self._senses:
@@ -218,3 +236,7 @@ def _is_of_an_organ(tags: list[Tag], number: int) -> bool:
     return isinstance(meaning, Meaning) and any(
         not finding.kinds.isdisjoint(_OF_ORGANS) for finding in meaning.findings
     )
+
+
+def _may_name_a_vessel(meaning: Meaning | None) -> bool:
+    return meaning is not None and any("soft_tissue" not in site.within for site in meaning.sites)

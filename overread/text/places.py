@@ -1,0 +1,57 @@
+"""Compare and combine the places of one sentence."""
+
+from overread.text.scales import UNNAMED, scale_names
+from overread.text.segments import Place
+
+IDENTIFYING = ("side", "level", "segment", "station", "ordinal", "clock")
+"""The axes that tell one finding from another of its kind."""
+PARALLEL = (*IDENTIFYING, "height", "width", "depth", "length", "part", "layer")
+
+
+def collides(one: Place, other: Place) -> bool:
+    return any(
+        axis in one.attributes and axis in other.attributes and one.attributes[axis] != other.attributes[axis]
+        for axis in PARALLEL
+    )
+
+
+def differs(one: Place, other: Place) -> bool:
+    return any(one.attributes.get(axis, values) != values for axis, values in other.attributes.items())
+
+
+def merge(place: Place, other: Place) -> None:
+    place.sites += other.sites
+    place.measures += other.measures
+    place.add(other.attributes)
+
+
+def parallel(model: Place, other: Place) -> Place:
+    """A second place that leaves out what it shares with the first: "right" in "right and left kidneys"."""
+    if other is model:
+        return model
+    shared = {
+        axis: values
+        for axis, values in model.attributes.items()
+        if not other.sites or axis in ("side", "level") or axis not in PARALLEL
+    }
+    if other.measures and model.measures:
+        shared.pop("trend", None)  # Each size has its own history.
+    if not scale_names().isdisjoint(other.attributes):
+        shared.pop(UNNAMED, None)
+    if other.sites and "side" in shared:
+        shared["side?"] = shared.pop("side")
+    if not model.sites:
+        model.sites = other.sites[:]
+    return Place(other.sites or model.sites[:], shared | other.attributes, other.measures)
+
+
+def under(subject: Place, own: Place) -> Place:
+    """What is said of a subject, at a place within it."""
+    return Place(subject.sites + own.sites, subject.attributes | own.attributes, subject.measures + own.measures)
+
+
+def deal_sizes(places: list[Place]) -> None:
+    sizes = [measure for place in places for measure in place.measures]
+    if len(sizes) == len(places):
+        for place, size in zip(places, sizes, strict=True):
+            place.measures = [size]
