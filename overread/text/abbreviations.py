@@ -34,6 +34,7 @@ class Abbreviations:
         self._before_numeral |= {
             term.split()[-1] for terms in read_lists(DATA / "scales.txt").values() for term in terms
         }
+        self._nodes = frozenset(map(fold, numbers["node"]))
         self._and = frozenset(grammar["and"])
         self._toward = frozenset(map(fold, grammar["toward"]))
         self._by_first: dict[str, list[_Abbreviation]] = {}
@@ -64,7 +65,7 @@ class Abbreviations:
         before = words[index - 1] if index else ""
         if before[:1].isdigit() and (words[index] in self._units or sentence.ends[index - 1] == sentence.starts[index]):
             return None
-        if before in self._before_numeral and _NUMERAL.match(words[index]):
+        if _NUMERAL.match(words[index]) and self._is_a_numeral(sentence, index):
             return None  # "Level IIA" is no internal iliac artery.
         for entry in self._by_first[words[index]]:
             if entry.dotted and not sentence.source.startswith(".", sentence.ends[index]):
@@ -81,6 +82,14 @@ class Abbreviations:
             elif not entry.capitals or self._stands_out(sentence, index):
                 return entry
         return None
+
+    def _is_a_numeral(self, sentence: Sentence, index: int) -> bool:
+        words = sentence.words
+        if index and words[index - 1] in self._before_numeral:
+            return True
+        is_named = index > 1 and len(words[index - 1]) > 4 and sentence.quote(index - 1, index).istitle()
+        is_nodal = words[index] in ("ia", "ib", "iia", "iib") and not self._nodes.isdisjoint(words)
+        return (is_named and sentence.quote(index, index + 1)[0].isupper()) or is_nodal
 
     def _stands_out(self, sentence: Sentence, index: int) -> bool:
         shouting = len(sentence.words) > 2 and sentence.quote().isupper()

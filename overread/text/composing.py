@@ -54,6 +54,8 @@ class Composer:
                 self._from_denials(segment, marks, cued)
             if segment.properties and not (segment.findings or segment.normals or segment.place.measures):
                 _if_flow(segment, marks)
+            if "shaft" in segment.roles and len(length := segment.place.attributes.get("length", frozenset())) == 2:
+                segment.place.attributes["length"] = length - {"middle"}  # "Distal shaft"
             is_paired = segment.place.sites or "aspect" in segment.roles or "height" in segment.place.attributes
             if "both" in segment.roles and is_paired and "side" not in segment.place.attributes:
                 segment.place.attributes["side"] = _BOTH
@@ -149,7 +151,8 @@ class Composer:
 def _if_flow(segment: Segment, marks: list[str]) -> None:
     """“With flow” denies that there is none."""
     is_flow = all(less.name == "absent_flow" for _, less in segment.properties)
-    if is_flow and "joins" in segment.links and NEGATED not in marks[segment.start : segment.end]:
+    is_said = "joins" in segment.links or "has verb" in segment.roles
+    if is_flow and is_said and NEGATED not in marks[segment.start : segment.end]:
         segment.normals.append((segment.start, frozenset(("absent_flow",))))
         segment.properties = []
 
@@ -161,9 +164,8 @@ def _is_of_a_vein(segment: Segment, verb: int) -> bool:
 
 
 def _is_of_a_joint(segment: Segment, at: int) -> bool:
-    is_joint = bool(segment.place.sites) and all(
-        site.region and not site.within.isdisjoint(_LIMBS) for site in segment.place.sites
-    )
+    sites = segment.place.sites
+    is_joint = bool(sites) and all(site.region and not site.within.isdisjoint(_LIMBS) for site in sites)
     return is_joint and 0 <= segment.first_site < at and "aspect" not in segment.roles
 
 

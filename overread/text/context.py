@@ -67,7 +67,7 @@ class Context:
                         _inherit(place, [other[0] for other in groups[number + 1]], tight=True)
                     else:
                         _take(place, "level", groups[number + 1][0][0])
-            if links == {"joins"} and _only_describes(groups[number], groups[number + 1]):
+            if _is_placed_by(groups[number], groups[number + 1], links):
                 _inherit(groups[number][0], [other[0] for other in groups[number + 1]], tight=True)
         if phrases[0].header:
             self._heading, self._heading_lasts = _heading_of(passage.statements[0]), False
@@ -97,12 +97,15 @@ def _last_affirming(phrases: list[Phrase], groups: list[list[list[Statement]]], 
     return next((groups[n] for n in range(number - 1, -1, -1) if not phrases[n].denies), groups[number - 1])
 
 
-def _only_describes(before: list[list[Statement]], after: list[list[Statement]]) -> bool:
-    """In "a cyst with thin septa in the left kidney", the place is the cyst's too."""
+def _is_placed_by(before: list[list[Statement]], after: list[list[Statement]], links: set[str]) -> bool:
+    """In "a cyst with septa in the left kidney" and "fluid distends the left hip", the place is the first one's too."""
     head, other = before[0][0], after[0][0]
-    is_unplaced = len(before) == 1 and head.positive and not head.sites and "side" not in head.attributes
+    if len(before) > 1 or not head.positive or head.sites or "side" in head.attributes or other.polarity == NEGATED:
+        return False
+    if links == {"verb"}:
+        return other.positive
     is_lesion = bool(head.findings) and "lesion" in head.findings[0].kinds
-    return is_unplaced and is_lesion and other.polarity != NEGATED and all(f.rank == SIGN for f in other.findings[:1])
+    return links == {"joins"} and is_lesion and all(finding.rank == SIGN for finding in other.findings[:1])
 
 
 def _heading_of(statement: Statement) -> Place:
@@ -162,8 +165,8 @@ def _continue(passage: Passage) -> None:
         or ("dominant" in first.roles and "side" in first.attributes)
     ):
         return
-    if "wall" in first.roles and first.measures and passage.section == "dictation":
-        return  # "Gallstones. Wall 2 mm."
+    if first.roles & {"wall", "another"} and first.measures and passage.section == "dictation":
+        return  # "Gallstones. Wall 2 mm.", "Cyst. Another of 6 mm."
     if any(measure.kind not in ("length", "density") for measure in first.measures):
         return  # The gland's volume, or an index.
     if (

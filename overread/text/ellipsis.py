@@ -7,8 +7,18 @@ from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from overread.text.places import IDENTIFYING, PARALLEL, collides, deal_sizes, differs, merge, parallel, under
-from overread.text.scales import UNNAMED, scale_names
+from overread.text.places import (
+    IDENTIFYING,
+    PARALLEL,
+    collides,
+    deal_sizes,
+    differs,
+    is_a_place,
+    is_another,
+    merge,
+    parallel,
+    under,
+)
 from overread.text.segments import Place, Segment
 
 __all__ = ["IDENTIFYING", "Phrase", "phrases"]
@@ -72,7 +82,8 @@ def _is_a_denial(segment: Segment, after: Segment | None) -> bool:
     is_shared = after and after.links == {"and"} and after.findings and 0 <= after.first_site < after.findings[0][0]
     if is_shared and segment.site_spans and segment.site_spans[-1][1] == segment.end and not segment.unknown:
         return False  # "No adrenal or renal lesion"
-    if segment.place.sites and "joins" in segment.links and "and" not in segment.links:
+    is_own = "joins" in segment.links or ("denial" in segment.roles and "," in segment.links)
+    if segment.place.sites and is_own and "and" not in segment.links:
         return True
     qualifies = not segment.place.attributes.keys() <= set(PARALLEL)
     return bool(segment.unknown or qualifies) and ("joins" in segment.links or "denial" in segment.roles)
@@ -196,12 +207,14 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
     is_sized_again = not set(place.sites).isdisjoint(last.sites) and not collides(last, place) and bool(last.measures)
     is_distance = "dimension distance" in bare.roles and "and" not in bare.links
     is_distance &= bool(place.measures and place.sites and target.segment.findings)  # "7 cm from the anal verge"
-    if is_distance or (place.sites and place.measures and last.sites and (is_sized_again or not is_listed)):
+    is_within = ":" in bare.links and all(any(site.touches(other) for other in last.sites) for site in place.sites)
+    is_sized_apart = is_sized_again or not (is_listed or is_within)
+    if is_distance or (place.sites and place.measures and last.sites and is_sized_apart):
         found.append(Phrase(bare, False, [place]))  # "... dilated, with the common duct measuring 14 mm"
-    elif _is_another(last, bare):
+    elif is_another(last, bare):
         is_placed = not last.attributes.keys().isdisjoint(("level", "width")) and "level" not in place.attributes
         target.places.append(place if is_placed and place.sites and not last.sites else parallel(last, place))
-    elif (collides(last, place) and bare.links & {",", "and", ";", "(", ":"} and _is_a_place(bare)) or (
+    elif (collides(last, place) and bare.links & {",", "and", ";", "(", ":"} and is_a_place(bare)) or (
         place.sites and last.sites and is_listed and ("and" in bare.links or place.measures or differs(last, place))
     ):
         target.places.append(parallel(last, place))
@@ -227,23 +240,6 @@ def _sized_before(bare: Segment, found: list[Phrase]) -> Phrase | None:
         is_alike &= all(measure.kind == "length" for measure in bare.place.measures)
         return sized[0] if sized[0] is not found[-1] or (";" in bare.links and is_alike) else None
     return None
-
-
-def _is_another(last: Place, bare: Segment) -> bool:
-    """A place with a grade, class or size of its own: "severe in front, mild medially", "L2 15 mm and ilium 10 mm"."""
-    place = bare.place
-    if not bare.links or not bare.links <= {",", "and"} or bare.unknown:
-        return False
-    if place.sites and place.measures and last.measures and "and" in bare.links:
-        return True
-    graded = (place.attributes.keys() & last.attributes.keys()) & (scale_names() | {"grade", UNNAMED})
-    is_placed = bool(place.sites) or not place.attributes.keys().isdisjoint(PARALLEL)
-    return is_placed and any(place.attributes[axis].isdisjoint(last.attributes[axis]) for axis in graded)
-
-
-def _is_a_place(bare: Segment) -> bool:
-    """Not so "mean diameter 11 mm", whose adjective is also a position."""
-    return bare.first_site >= 0 or "and" in bare.links or not bare.place.attributes.keys().isdisjoint(IDENTIFYING)
 
 
 def _adds(bare: Segment) -> bool:

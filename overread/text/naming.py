@@ -52,6 +52,8 @@ class Namer:
         sites = statement.sites
         if not sites:
             return []
+        if statement.findings[0].name == "gas" and "wall" in statement.roles and all(site.airy for site in sites):
+            return [self._lexicon.findings["pneumatosis"]] if "abdomen" in sites[0].within else []
         if (statement.findings[0].name == "gas" and all(site.airy for site in sites)) and (
             "aspect" not in statement.roles and "site" not in statement.inherited
         ):
@@ -97,16 +99,17 @@ def _as_before(statement: Statement) -> tuple[Finding, ...]:
     elif (
         statement.attributes.keys() >= {"side", "grade"}
         and not statement.measures
-        and (not statement.sites or "site" in statement.inherited)
+        and (not statement.sites or "site" in statement.inherited or "level" in statement.attributes)
     ):
         earlier = earlier or (passage.previous.statements if passage.previous else [])  # "Mild on the left."
     elif (statement.sites and "extent" in statement.attributes) or (
-        "rest" in statement.roles and statement.measures and (statement.sites or "side" in statement.attributes)
+        "rest" in statement.roles and statement.measures and (statement.sites or statement.attributes)
     ):
         earlier = earlier or (passage.previous.statements if passage.previous else [])
     else:
         return ()
     models = [other for other in earlier if other.positive and other.findings]
+    models = [other for other in models if "grade" in other.attributes and "grade" in statement.attributes] or models
     if statement.measures:  # A size is a lesion's, and not that of the way it looks.
         things = [other for other in models if other.findings[0].rank > SIGN or "lesion" in other.kinds]
         looks = [] if "rest" in statement.roles else models

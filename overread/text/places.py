@@ -1,7 +1,7 @@
 """Compare and combine the places of one sentence."""
 
 from overread.text.scales import UNNAMED, scale_names
-from overread.text.segments import Place
+from overread.text.segments import Place, Segment
 
 IDENTIFYING = ("side", "level", "segment", "station", "ordinal", "clock")
 """The axes that tell one finding from another of its kind."""
@@ -55,3 +55,22 @@ def deal_sizes(places: list[Place]) -> None:
     if len(sizes) == len(places):
         for place, size in zip(places, sizes, strict=True):
             place.measures = [size]
+
+
+def is_another(last: Place, bare: Segment) -> bool:
+    """A place with a grade, class or size of its own: "severe in front, mild medially", "L2 15 mm and ilium 10 mm"."""
+    place = bare.place
+    if not bare.links or not bare.links <= {",", "and"} or bare.unknown:
+        return False
+    if place.sites and place.measures and last.measures and "and" in bare.links:
+        return True
+    graded = (place.attributes.keys() & last.attributes.keys()) & (scale_names() | {"grade", UNNAMED})
+    is_placed = bool(place.sites) or not place.attributes.keys().isdisjoint(PARALLEL)
+    return is_placed and any(place.attributes[axis].isdisjoint(last.attributes[axis]) for axis in graded)
+
+
+def is_a_place(bare: Segment) -> bool:
+    """Not so "mean diameter 11 mm", whose adjective is also a position."""
+    if bare.place.measures and not bare.place.attributes.keys().isdisjoint(("part", "layer", "depth", "width")):
+        return True
+    return bare.first_site >= 0 or "and" in bare.links or not bare.place.attributes.keys().isdisjoint(IDENTIFYING)

@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from overread.text.derivation import Derivation
-from overread.text.lexicon import Site
-from overread.text.numerals import ELAPSED, Measure, Quantity
+from overread.text.numerals import ELAPSED, ROMAN, Measure, Quantity
 from overread.text.quantities import quantities
+from overread.text.scales import UNNAMED
+from overread.text.senses import derived_site, narrowed
 from overread.text.tokens import Sentence, tokenizer
 from overread.text.vocabulary import MEANING, Meaning, Vocabulary
 from overread.text.wordlists import word_lists
@@ -74,10 +75,12 @@ class Tagger:
                 scale := self._quantities.eponymous(sentence, start)
             ):
                 meaning, end = Meaning(attributes={scale.axis: scale.values}), scale.end
+            elif meaning is None and _is_a_class(sentence, start, tags):
+                meaning = Meaning(attributes={UNNAMED: frozenset((ROMAN[words[start]],))})
             elif meaning is None:
                 meaning = self._derivation.meaning(words[start], stems[start])
                 if meaning is not None and meaning.sites:
-                    meaning = _derived_site(meaning, regions)
+                    meaning = derived_site(meaning, regions)
             elif meaning.sites or meaning.findings:
                 meaning = self._sense(
                     meaning, regions, is_one_word=end == start + 1 and not words[start].endswith(self._endings)
@@ -180,7 +183,7 @@ class Tagger:
 
     def _sense(self, meaning: Meaning, regions: frozenset[str], *, is_one_word: bool = False) -> Meaning:
         if (meaning, regions, is_one_word) not in self._senses:
-            self._senses[meaning, regions, is_one_word] = _narrowed(meaning, regions, is_one_word)
+            self._senses[meaning, regions, is_one_word] = narrowed(meaning, regions, is_one_word)
         return self._senses[meaning, regions, is_one_word]
 
 
@@ -190,39 +193,12 @@ def _meaning_of(quantity: Quantity) -> Meaning | Measure:
     return quantity.measure or Meaning(attributes={quantity.axis: quantity.values})
 
 
-def _derived_site(meaning: Meaning, regions: frozenset[str]) -> Meaning | None:
-    """A guess from a word's form is believed only within the exam."""
-    sites = tuple(site for site in meaning.sites if site.tissue or not site.within.isdisjoint(regions))
-    return replace(meaning, sites=sites) if sites else None
-
-
-def _narrowed(meaning: Meaning, regions: frozenset[str], is_one_word: bool) -> Meaning:
-    """The senses that fit the exam best: "ventricle" is one thing in the head and another in the chest."""
-
-    def fit(site: Site) -> int:
-        return len(site.within & regions)
-
-    sites, findings = meaning.sites, meaning.findings
-    if sites and regions:
-        best = max(map(fit, sites))
-        has_other_sense = bool(meaning.attributes or meaning.roles - {"eponym"} or findings)
-        sites = tuple(s for s in sites if s.tissue or (fit(s) == best and (best or not has_other_sense)))
-
-    if sites and findings and any(fit(site) > 1 for site in sites) and not any(finding.at for finding in findings):
-        findings = ()  # In the ear, "esporão" is the scutum and no spur.
-    if len(findings) > 1:
-        findings = tuple(finding for finding in findings if not finding.at or any(map(fit, finding.at))) or findings
-    if (
-        len(findings) == 1
-        and is_one_word
-        and findings[0].at
-        and regions
-        and not any(site.tissue or fit(site) for site in findings[0].at)
-    ):
-        findings = (replace(findings[0], at=()),)  # Synechiae in a vein are not the uterus's.
-    sides = [site.side for site in sites if site.side]
-    attributes = ({"side": frozenset(sides[-1:])} if sides else {}) | meaning.attributes
-    return Meaning(findings, sites, attributes, meaning.property, meaning.change, meaning.normal, meaning.roles)
+def _is_a_class(sentence: Sentence, index: int, tags: list[Tag]) -> bool:
+    """A Roman numeral straight after a disease: "SLAC II"."""
+    words = sentence.words
+    if words[index] not in ("i", "ii", "iii", "iv") or words[index + 1 : index + 2] not in ([], [","]):
+        return False
+    return bool(tags) and isinstance(before := tags[-1][2], Meaning) and bool(before.findings)
 
 
 def _is_no_level(word: str, regions: frozenset[str]) -> bool:

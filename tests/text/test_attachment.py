@@ -97,3 +97,20 @@ def test_a_size_before_a_denial_is_not_denied():
 
 def test_a_vein_that_compresses_is_normal():
     assert not any(s.positive for s in read(EN, "The popliteal vein compresses.", "vein", "lower_limb"))
+
+
+def test_a_denied_site_is_not_the_findings():
+    assert "liver" not in sites(of("mass", EN, "Gastric mass, not into the liver.", "abdomen"))
+    assert "liver" not in sites(of("mass", PT, "Massa gástrica, sem contato com o fígado.", "abdomen"))
+
+
+def test_a_subject_is_where_its_verb_acts():
+    assert "spleen" in sites(of("mass", EN, "A mass deforms the spleen.", "abdomen"))
+
+
+def test_a_numeral_after_a_disease_is_its_class():
+    assert of("sprain", EN, "Sprain II.", "knee")[0].has("class", "2")
+
+
+def test_a_distal_shaft_is_not_the_middle():
+    assert of("fracture", EN, "Distal shaft fracture.", "lower_limb")[0].has("length", "distal")
