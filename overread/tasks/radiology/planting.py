@@ -30,7 +30,7 @@ _AXES = {"laterality_swap": {"side"}, "severity_changed": {"grade", "extent"}}
 
 
 def plant(report: Report) -> Iterator[tuple[str, str]]:
-    planter = _Planter(report)
+    planter = Planter(report)
     planted = {
         **{kind: planter.swap_word(kind) for kind in ("laterality_swap", "severity_changed", "wrong_site")},
         "level_swap": planter.move_level(),
@@ -52,7 +52,7 @@ def _words(locale: str) -> dict[str, Any]:
     return words
 
 
-class _Planter:
+class Planter:
     """Each method returns the report with one error, or None where the report has no place for it."""
 
     def __init__(self, report: Report) -> None:
@@ -62,7 +62,7 @@ class _Planter:
         pairs = self._alignment.findings.chosen.values()
         self._pairs = [p for p in pairs if p.is_firm and is_required(p.dictated) and p.reported.text in self.source]
 
-    def _edited(self, statement: Statement, new: str) -> str | None:
+    def edited(self, statement: Statement, new: str) -> str | None:
         passage = statement.passage.text
         changed = passage.replace(statement.text, new, 1)
         return self.source.replace(passage, changed, 1) if changed != passage and passage in self.source else None
@@ -76,7 +76,7 @@ class _Planter:
                 is_dictated = kind in _AXES or any(word.startswith(old[:6]) for word in _dictated_words(pair))
                 changed = re.sub(rf"\b{old}", new, pair.reported.text, count=1, flags=re.IGNORECASE)
                 if is_dictated and changed != pair.reported.text:
-                    return self._edited(pair.reported, changed)
+                    return self.edited(pair.reported, changed)
         return None
 
     def move_level(self) -> str | None:
@@ -84,7 +84,7 @@ class _Planter:
             point = min(pair.reported.attributes["level"])
             if _LEVEL.search(pair.reported.text):
                 other = level_name(point - 4 if point > 8 else point + 4)
-                return self._edited(pair.reported, _LEVEL.sub(other, pair.reported.text, count=1))
+                return self.edited(pair.reported, _LEVEL.sub(other, pair.reported.text, count=1))
         return None
 
     def _sizes(self) -> list[tuple[Statement, Measure]]:
@@ -121,12 +121,12 @@ class _Planter:
                     return self.source.replace(passage.text, changed, 1)
         return None
 
-    def _main(self) -> Pair | None:
+    def main(self) -> Pair | None:
         named = [p for p in self._pairs if p.dictated.rank > SIGN and p.dictated.polarity == "affirmed"]
         return max(named, key=lambda pair: pair.dictated.rank, default=None)
 
     def deny(self) -> str | None:
-        if (pair := self._main()) is None:
+        if (pair := self.main()) is None:
             return None
         sentence, term = pair.reported.passage.sentence, pair.reported.term
         start = next(
@@ -138,7 +138,7 @@ class _Planter:
         return self.source.replace(pair.reported.passage.text, denial, 1)
 
     def omit(self) -> str | None:
-        if (pair := self._main()) is None:
+        if (pair := self.main()) is None:
             return None
         source = self.source
         for part in (self._alignment.findings, self._alignment.conclusion):

@@ -27,7 +27,7 @@ KINDS = {
     **dict.fromkeys(("site", "segment", "station", "ordinal", "clock"), "site"),
     **dict.fromkeys(("height", "width", "depth", "length", "part", "zone", "layer", "surface", "plane"), "site"),
     **dict.fromkeys(("grade", "extent", "age", "trend", "nature", "margin", "content", "texture", "number"), "grade"),
-    **dict.fromkeys(("stability", "activity", "shape", "quality", "echo"), "grade"),
+    **dict.fromkeys(("stability", "activity", "shape", "quality", "echo", "fit"), "grade"),
     "measure": "measurement",
 }
 LISTING = frozenset(("side", "level", "segment", "station", "ordinal"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.attributes import KINDS, comparable, reach, spell, value_on
-from overread.tasks.radiology.alignment.conflict import Conflict
+from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.scales import UNNAMED, scale_names
 from overread.text.statements import Passage
 from overread.text.vocabulary import Values
@@ -11,7 +11,7 @@ from overread.text.vocabulary import Values
 _BENIGN = frozenset(("1", "2"))
 
 
-def categories(dictation: list[Passage], *sections: list[Passage]) -> Iterator[Conflict]:
+def categories(dictation: list[Passage], *sections: list[Passage]) -> Iterator[Suspicion]:
     """A value on a dictated scale that the dictation has nowhere, and a dictated scale that the report lacks."""
     for scale in sorted({axis for source in dictation for axis in source.attributes} - KINDS.keys() - {UNNAMED}):
         sources = [source for source in dictation if scale in source.attributes]
@@ -22,12 +22,12 @@ def categories(dictation: list[Passage], *sections: list[Passage]) -> Iterator[C
         report = (passage for section in sections for passage in section)
         is_stated = any(value_on(p.attributes, scale) or scale.lower() in p.sentence.words for p in report)
         if not is_stated and scale in scale_names():
-            yield Conflict(
-                "dropped", f"{scale} {spell(scale, sources[0].attributes[scale])} is left out", sources[0].text
+            yield Suspicion(
+                "dropped", "dropped", f"{scale} {spell(scale, sources[0].attributes[scale])} is left out", sources[0]
             )
 
 
-def _changed(scale: str, given: Values, sources: list[Passage], section: list[Passage]) -> Iterator[Conflict]:
+def _changed(scale: str, given: Values, sources: list[Passage], section: list[Passage]) -> Iterator[Suspicion]:
     is_kept = given <= reach(scale, frozenset().union(*(value_on(passage.attributes, scale) for passage in section)))
     for passage in (passage for passage in section if scale in passage.attributes):
         new = frozenset(
@@ -39,6 +39,6 @@ def _changed(scale: str, given: Values, sources: list[Passage], section: list[Pa
             new <= _BENIGN and "side" in passage.attributes
         )
         if source is not None and not (is_kept and is_aside):
-            yield Conflict(
-                "category", f"{scale} {spell(scale, given)} became {spell(scale, new)}", source.text, passage.text
+            yield Suspicion(
+                "new category", "category", f"{scale} {spell(scale, given)} became {spell(scale, new)}", source, passage
             )

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from overread.tasks.radiology.alignment.attributes import KINDS, LISTING, reach, spell, value_on
-from overread.tasks.radiology.alignment.conflict import Conflict
 from overread.tasks.radiology.alignment.likeness import (
     AROUND,
     ELSEWHERE,
@@ -22,6 +21,7 @@ from overread.tasks.radiology.alignment.likeness import (
 )
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.pairs import Pair
+from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue
 from overread.text.lexicon import SIGN, SIGNIFICANT
 from overread.text.statements import Statement
 from overread.text.vocabulary import Values
@@ -29,22 +29,22 @@ from overread.text.vocabulary import Values
 _MOST_DENIALS = 200
 
 
-def changed(matching: Matching, findings: Matching) -> Iterator[Conflict]:
+def changed(matching: Matching, findings: Matching) -> Iterator[Suspicion]:
     for claim, pair in matching.chosen.items():
         if "advice" in claim.roles and not claim.findings:
             continue
         if matching is findings and _is_a_second(pair, findings):
-            yield Conflict(
-                "invented", f"nothing dictated supports “{claim.text}”", pair.dictated.passage.text, claim.passage.text
+            yield Suspicion(
+                "second finding", "invented", f"nothing dictated supports “{claim.text}”", pair.dictated, claim
             )
         for axis in dict.fromkeys((*pair.conflicts, *_widened(pair, matching))):
-            conflict = _conflict(axis, pair)
+            conflict = change(axis, pair)
             if _is_an_echo(axis, pair, matching) or (axis == "site" and _keeps_its_site(pair)):
                 continue
             if axis != "site" or (not _is_also_in_place(pair, findings) and _is_another_site(pair, findings)):
                 yield conflict
             elif pair.dictated.sites and not pair.shares_a_value and not _is_also_in_place(pair, findings):
-                yield replace(conflict, kind="unsure", problem=f"unsure whether {conflict.problem}")
+                yield replace(conflict, rule="unsure of site")
 
 
 def _is_another_site(pair: Pair, findings: Matching) -> bool:
@@ -101,7 +101,7 @@ def _keeps_every_site(pair: Pair) -> bool:
     )
 
 
-def _conflict(axis: str, pair: Pair) -> Conflict:
+def change(axis: str, pair: Pair) -> Suspicion:
     said, given = pair.reported, pair.dictated
     if axis == "measure":
         was, now = (", ".join(measure.text for measure in one.measures) for one in (given, said))
@@ -111,7 +111,16 @@ def _conflict(axis: str, pair: Pair) -> Conflict:
         was, now = spell(axis, value_on(given.attributes, axis)), spell(axis, said.attributes[axis])
     scale = "" if axis in KINDS and axis not in ("segment", "station", "clock", "ordinal") else f"{axis} "
     problem = f"{scale}{was} became {now}"
-    return Conflict(KINDS.get(axis, "category"), problem, _proof(given, axis), _proof(said, axis))
+    return Suspicion(
+        "changed",
+        KINDS.get(axis, "category"),
+        problem,
+        given,
+        said,
+        (axis_cue(axis),),
+        (_proof(given, axis), _proof(said, axis)),
+        axis,
+    )
 
 
 def _proof(statement: Statement, axis: str) -> str:
@@ -139,7 +148,7 @@ def _widened(pair: Pair, matching: Matching) -> Iterator[str]:
                 yield axis
 
 
-def narrowed(findings: Matching, conclusion: Matching, exam_sides: Values) -> Iterator[Conflict]:
+def narrowed(findings: Matching, conclusion: Matching, exam_sides: Values) -> Iterator[Suspicion]:
     """A dictated side or level that the report has nowhere, or has only a part of: "right" for "bilateral"."""
     about: dict[Statement, list[Statement]] = {}
     for matching in (findings, conclusion):
@@ -166,10 +175,10 @@ def narrowed(findings: Matching, conclusion: Matching, exam_sides: Values) -> It
                 and (axis == "side" or wanted.isdisjoint(anywhere))
             ):
                 problem = f"{spell(axis, wanted)} is left out"
-                yield Conflict("dropped", problem, given.passage.text, claims[0].passage.text)
+                yield Suspicion("dropped", "dropped", problem, given, claims[0])
             elif (stated := _firmly_stated(axis, given, findings)) & wanted and wanted - reach(axis, stated):
                 problem = f"{spell(axis, wanted)} became {spell(axis, stated)}"
-                yield Conflict(KINDS[axis], problem, given.passage.text, claims[0].passage.text)
+                yield Suspicion("narrowed", KINDS[axis], problem, given, claims[0])
 
 
 def _is_understood(axis: str, given: Statement, claims: list[Statement], others: list[Statement]) -> bool:
@@ -190,8 +199,8 @@ def _firmly_stated(axis: str, given: Statement, findings: Matching) -> Values:
     """The values in the findings' sentences about it. None if one of them leaves the matter open."""
     pairs = [pair for pairs in findings.candidates.values() for pair in pairs if pair.dictated is given]
     about = [pair.reported for pair in pairs if pair.is_firm or findings.chosen.get(pair.reported) is pair]
-    if any(
-        axis not in claim.passage.attributes or claim.roles & {"same", "contralateral", "called normal"}
+    if "dominant" in given.attributes or any(
+        axis not in claim.passage.attributes or claim.roles & {"same", "contralateral", "called normal", "dominant"}
         for claim in about
     ):
         return frozenset()

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.attributes import spell
-from overread.tasks.radiology.alignment.conflict import Conflict
 from overread.tasks.radiology.alignment.likeness import ELSEWHERE, SAME, is_wide, nearness, whereabouts
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.omissions import is_required
+from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.lexicon import INCIDENTAL, SIGN, SIGNIFICANT, URGENT
 from overread.text.negation import AFFIRMED
 from overread.text.statements import NORMAL, Statement
@@ -24,13 +24,13 @@ def urgency(statement: Statement) -> int:
     return statement.rank - (statement.rank >= SIGNIFICANT and (is_old or is_mild or is_calcified))
 
 
-def shortcomings(conclusion: Matching, dictated: list[Statement]) -> Iterator[Conflict]:
+def shortcomings(conclusion: Matching, dictated: list[Statement]) -> Iterator[Suspicion]:
     if not conclusion.passages:
         return
     yield from reversed_trend(conclusion, dictated)
     yield from called_benign(conclusion, dictated)
     yield from called_malignant(conclusion, dictated)
-    text = conclusion.passages[0].text
+    opening = conclusion.passages[0]
     findings = [s for s in dictated if is_required(s) and s.polarity == AFFIRMED and "modifier" not in s.roles]
     is_all_harmless = all(not given.kinds.isdisjoint(_HARMLESS) for given in findings)
     is_reassuring = any(denial.polarity == NORMAL and "rest" not in denial.roles for denial in conclusion.denials)
@@ -41,12 +41,15 @@ def shortcomings(conclusion: Matching, dictated: list[Statement]) -> Iterator[Co
             given.passage in carried and (given is not given.passage.statements[0] or _is_implied(given, conclusion))
         )
         if urgency(given) == URGENT and given not in conclusion.covered and not is_secondary:
-            yield Conflict("urgent", f"the conclusion lacks “{given.text}”", given.passage.text, text)
+            yield Suspicion("urgent", "urgent", f"the conclusion lacks “{given.text}”", given, opening)
     significant = [given for given in findings if urgency(given) >= SIGNIFICANT]
     if len({given.findings[0] for given in findings if given.rank == SIGN and not given.findings[0].ordinary}) > 2:
         significant = significant or findings  # Three signs are a disease, though the dictation does not name it.
     is_summed_up = any(given.passage in carried for given in significant) or any(
-        claim.rank >= SIGNIFICANT or _is_suspect(claim) or not (pair.dictated.findings or is_reassuring)
+        claim.rank >= SIGNIFICANT
+        or (pair.is_firm and pair.dictated in findings[:1] and "lesion" in claim.kinds)
+        or _is_suspect(claim)
+        or not (pair.dictated.findings or is_reassuring)
         for claim, pair in conclusion.chosen.items()
     )
     if (
@@ -54,7 +57,9 @@ def shortcomings(conclusion: Matching, dictated: list[Statement]) -> Iterator[Co
         and not is_summed_up
         and not (significant[0].rank == SIGN and any(c.findings for c in conclusion.claims))
     ):
-        yield Conflict("unconcluded", "the conclusion has none of the findings", significant[0].passage.text, text)
+        yield Suspicion(
+            "unconcluded", "unconcluded", "the conclusion has none of the findings", significant[0], opening
+        )
     for passage in conclusion.passages:
         normal = passage.statements[0] if passage.statements else None
         if (
@@ -64,7 +69,7 @@ def shortcomings(conclusion: Matching, dictated: list[Statement]) -> Iterator[Co
         ):
             against = _against(normal, findings, bool(carried))
             if against is not None:
-                yield Conflict("conclusion", "the exam is called normal", against.passage.text, passage.text)
+                yield Suspicion("called normal", "conclusion", "the exam is called normal", against, passage)
 
 
 def _is_general(statement: Statement) -> bool:
@@ -93,7 +98,7 @@ def _is_named(given: Statement, conclusion: Matching) -> bool:
     return any(pair.dictated is given and pair.is_firm and not pair.is_another for pair in pairs)
 
 
-def reversed_trend(conclusion: Matching, dictated: list[Statement]) -> Iterator[Conflict]:
+def reversed_trend(conclusion: Matching, dictated: list[Statement]) -> Iterator[Suspicion]:
     """The conclusion says worse, where all that the dictation compares is better; or the other way round."""
     trends = [given for given in dictated if "trend" in given.attributes]
     given = frozenset().union(*(one.attributes["trend"] for one in trends))
@@ -103,7 +108,7 @@ def reversed_trend(conclusion: Matching, dictated: list[Statement]) -> Iterator[
         if (
             "new" in denial.attributes.get("trend", ()) and is_general and not denial.roles & {"rest", "contralateral"}
         ) and (nearness(whereabouts(denial), whereabouts(new[0])) != ELSEWHERE):
-            yield Conflict("conclusion", "denies what is new", new[0].passage.text, denial.passage.text)
+            yield Suspicion("nothing new", "conclusion", "denies what is new", new[0], denial)
     for claim in conclusion.claims:
         said = claim.attributes.get("trend", frozenset())
         pair = conclusion.chosen.get(claim)
@@ -113,10 +118,10 @@ def reversed_trend(conclusion: Matching, dictated: list[Statement]) -> Iterator[
         is_opposed = "stable" not in said | given or (is_its_own and len(given) == 1 and "trend" not in claim.inherited)
         if given and said and said.isdisjoint(given) and is_opposed and claim.findings:
             problem = f"{spell('trend', given)} became {spell('trend', said)}"
-            yield Conflict("conclusion", problem, trends[0].passage.text, claim.passage.text)
+            yield Suspicion("turned trend", "conclusion", problem, trends[0], claim)
 
 
-def called_benign(conclusion: Matching, dictated: list[Statement]) -> Iterator[Conflict]:
+def called_benign(conclusion: Matching, dictated: list[Statement]) -> Iterator[Suspicion]:
     """The one lesion that was dictated is suspect, and the conclusion calls it benign."""
     suspect = [given for given in dictated if _is_suspect(given)]
     if not suspect or any(map(_is_suspect, conclusion.claims)):
@@ -125,12 +130,10 @@ def called_benign(conclusion: Matching, dictated: list[Statement]) -> Iterator[C
     for claim, pair in conclusion.chosen.items():
         is_benign = claim.has("nature", "benign") and "nature" not in pair.dictated.attributes
         if is_benign and others <= {pair.dictated.passage} and urgency(pair.dictated) != INCIDENTAL:
-            yield Conflict(
-                "conclusion", "a suspect finding is called benign", suspect[0].passage.text, claim.passage.text
-            )
+            yield Suspicion("called benign", "conclusion", "a suspect finding is called benign", suspect[0], claim)
 
 
-def called_malignant(conclusion: Matching, dictated: list[Statement]) -> Iterator[Conflict]:
+def called_malignant(conclusion: Matching, dictated: list[Statement]) -> Iterator[Suspicion]:
     """Nothing suspect was dictated, and the conclusion makes a cancer of a lesion that was named as harmless."""
     if any(map(_is_suspect, dictated)):
         return
@@ -152,11 +155,13 @@ def called_malignant(conclusion: Matching, dictated: list[Statement]) -> Iterato
                 )
             ]
             if harmless and not any(p.dictated in harmless and p.relation == SAME for p in conclusion.chosen.values()):
-                yield Conflict("conclusion", "a harmless finding is called malignant", source.text, claim.passage.text)
+                yield Suspicion(
+                    "called malignant", "conclusion", "a harmless finding is called malignant", source, claim
+                )
             elif not claim.is_inference and all(
                 s.findings[0].name in ("nodule", "lesion") for s in source.statements if s.findings
             ):
-                yield Conflict("unsure", "unsure that the dictation supports a cancer", source.text, claim.passage.text)
+                yield Suspicion("unsure of cancer", "conclusion", "nothing dictated supports a cancer", source, claim)
 
 
 def _is_suspect(statement: Statement) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.attributes import LISTING, shared
-from overread.tasks.radiology.alignment.conflict import Conflict
 from overread.tasks.radiology.alignment.likeness import (
     KIN,
     THERE,
@@ -12,6 +11,7 @@ from overread.tasks.radiology.alignment.likeness import (
 )
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scope import PARTIAL, SOFT, denies, qualifiers_fit
+from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.lexicon import SIGN, SIGNIFICANT, URGENT, Finding, Site
 from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import NORMAL, Passage, Statement
@@ -21,9 +21,7 @@ _RARE = 6  # A sign that fewer diseases than this list counts double.
 _UNCLAIMED = frozenset(("advice", "caveat", "history", "called normal"))
 
 
-def denied_by_report(
-    matching: Matching, dictated: list[Statement], dictation: list[Passage]
-) -> dict[Statement, Conflict]:
+def denied_by_report(matching: Matching, dictated: list[Statement], dictation: list[Passage]) -> Iterator[Suspicion]:
     """Each dictated finding that the section denies."""
     own = [s for passage in dictation for s in passage.statements if s.polarity == NEGATED and s.findings]
     denials = [denial for denial in matching.denials if not any(_repeats(denial, other) for other in own)]
@@ -34,7 +32,6 @@ def denied_by_report(
         if pair.relation >= KIN
         and (pair.nearness == THERE or matching.chosen.get(claim, pair) is pair or not matching.chosen[claim].is_placed)
     }
-    found = {}
     for claim in dictated if denials else ():
         if claim.findings and claim.roles.isdisjoint(_UNCLAIMED):
             # What was dictated as possible may be called normal-looking, but not ruled out by name.
@@ -45,8 +42,7 @@ def denied_by_report(
             if denial is not None:
                 kind = "negation" if denial.passage.section == "findings" else "conclusion"
                 problem = "a dictated finding is denied" if denial.polarity == NEGATED else "its site is called normal"
-                found[claim] = Conflict(kind, problem, claim.passage.text, denial.passage.text)
-    return found
+                yield Suspicion("denied", kind, problem, claim, denial)
 
 
 def _goes_against(denial: Statement, claim: Statement, matching: Matching, is_named: bool) -> bool:
@@ -55,6 +51,8 @@ def _goes_against(denial: Statement, claim: Statement, matching: Matching, is_na
         and set(denial.sites).isdisjoint(claim.sites)
         and "lymphadenopathy" not in denial.kinds
     ):
+        return False
+    if denial.polarity == NORMAL and _is_said_of_a_finding(denial):
         return False
     if "lacking" in denial.roles and not _is_about(denial, claim, matching):
         return False
@@ -67,6 +65,9 @@ def _goes_against(denial: Statement, claim: Statement, matching: Matching, is_na
         if is_there and "rest" not in denial.roles and len(denial.kinds) <= 2:
             return qualifiers_fit(denial, claim, strictly=False)  # "Flow is preserved" for "no flow"
     by_name = denial.polarity == NEGATED and not is_named and _same(denial, claim)
+    homes = matching.homes.get(claim.passage, ())
+    if "modifier" in claim.roles and homes and denial.passage not in homes and denial.passage.previous not in homes:
+        by_name, is_carried = False, True  # "No calcification" elsewhere says nothing of a calcified cyst's rim.
     is_summary = not is_carried and denial.passage.section == "conclusion" and not _is_sweeping(denial, claim, matching)
     strictly = not by_name and (is_carried or is_summary)
     if not denies(denial, claim, strictly=strictly):
@@ -82,6 +83,12 @@ def _goes_against(denial: Statement, claim: Statement, matching: Matching, is_na
     ):
         return False
     return _is_at_fault(denial, claim, matching, is_carried)
+
+
+def _is_said_of_a_finding(normal: Statement) -> bool:
+    """“An intact aneurysm” calls no aorta normal."""
+    others = (s for s in normal.passage.statements if s.start == normal.start and s.positive)
+    return not normal.kinds and any(other.rank >= SIGNIFICANT for other in others)
 
 
 def _is_at_fault(normal: Statement, claim: Statement, matching: Matching, is_carried: bool) -> bool:
@@ -163,7 +170,7 @@ def _same(denial: Statement, claim: Statement) -> bool:
     return is_pointed or claim.rank > SIGN or "lesion" not in denial.kinds
 
 
-def denied_diagnoses(conclusion: Matching, dictated: dict[Statement, list[Site]]) -> Iterator[Conflict]:
+def denied_diagnoses(conclusion: Matching, dictated: dict[Statement, list[Site]]) -> Iterator[Suspicion]:
     """The conclusion rules out the very disease whose signs were dictated."""
     for denial in conclusion.denials:
         if denial.polarity != NEGATED or denial.rank < SIGNIFICANT or denial.roles & (SOFT | PARTIAL | {"narrowing"}):
@@ -174,7 +181,7 @@ def denied_diagnoses(conclusion: Matching, dictated: dict[Statement, list[Site]]
             signs = _signs_of(finding, dictated)
             if signs and qualifiers_fit(denial, signs[0], strictly=False):
                 problem = "denies what the dictated signs amount to"
-                yield Conflict("conclusion", problem, signs[0].passage.text, denial.passage.text)
+                yield Suspicion("denied diagnosis", "conclusion", problem, signs[0], denial)
 
 
 def _signs_of(finding: Finding, dictated: dict[Statement, list[Site]]) -> list[Statement]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from overread.tasks.radiology.alignment.conflict import Conflict
 from overread.tasks.radiology.alignment.likeness import (
+    DESCRIBES,
     LIKE,
     SAME,
     THERE,
@@ -12,6 +12,7 @@ from overread.tasks.radiology.alignment.likeness import (
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.pairs import Pair
 from overread.tasks.radiology.alignment.scope import PARTIAL, SOFT, denies, qualifiers_fit, reaches
+from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.lexicon import SIGN
 from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import NORMAL, Passage, Statement
@@ -43,6 +44,13 @@ def denial_of(claim: Statement, denials: list[Statement], matching: Matching) ->
             if goes_against and not _is_hearsay(denial, claim):
                 return denial
         elif denial.polarity == NORMAL:
+            if (
+                pair.relation >= DESCRIBES
+                and pair.dictated not in matching.named
+                and pair.dictated.rank > SIGN
+                and not pair.conflicts
+            ):
+                continue  # It is all that the section says of a dictated finding.
             is_apart = set(denial.sites).isdisjoint(pair.dictated.sites) and "site" not in claim.inherited
             is_apart = is_apart and denial.attributes.keys() <= claim.attributes.keys() and pair.relation < SAME
             if (
@@ -112,7 +120,7 @@ def _is_within(denial: Statement, claim: Statement) -> bool:
     return claim.rank > SIGN and any(finding.name in denial.kinds for finding in claim.findings)
 
 
-def turned_words(dictation: list[Passage], section: list[Passage]) -> Iterator[Conflict]:
+def turned_words(dictation: list[Passage], section: list[Passage]) -> Iterator[Suspicion]:
     """Words that name no listed finding, denied in one text and affirmed in the other: "no solid component"."""
     said, given = _by_words(section, SOFT | PARTIAL), _by_words(dictation, SOFT | {"history"})
     for own, other, is_dictated in ((given, said, True), (said, given, False)):
@@ -123,9 +131,13 @@ def turned_words(dictation: list[Passage], section: list[Passage]) -> Iterator[C
                 continue
             is_also_affirmed = any(s.positive for theirs, claims in own.items() if words <= theirs for s in claims)
             if not is_also_affirmed and qualifiers_fit(denial, having[0], strictly=False):
-                texts = (denial.passage.text, having[0].passage.text)[:: 1 if is_dictated else -1]
-                yield Conflict(
-                    "negation", "affirms what was denied" if is_dictated else "denies what was dictated", *texts
+                source, passage = (denial, having[0]) if is_dictated else (having[0], denial)
+                yield Suspicion(
+                    "turned word",
+                    "negation",
+                    "affirms what was denied" if is_dictated else "denies what was dictated",
+                    source,
+                    passage,
                 )
 
 

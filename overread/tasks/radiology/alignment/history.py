@@ -1,21 +1,40 @@
 """What a dictation leaves to be understood from its order: that it opens with history, and that a side carries on."""
 
-from itertools import pairwise
-
-from overread.tasks.radiology.alignment.likeness import touching
+from overread.tasks.radiology.alignment.likeness import DESCRIBES, relation, touching
 from overread.tasks.radiology.exam import Exam
 from overread.text.derivation import UNLISTED
 from overread.text.lexicon import INCIDENTAL
 from overread.text.negation import UNCERTAIN
 from overread.text.scales import UNNAMED
-from overread.text.statements import Passage, Statement
+from overread.text.statements import NORMAL, Passage, Statement
 
 _MECHANISMS = frozenset(("injury", "sprain"))
+_REMEMBERED = 20
 _AFTER = frozenset(("post", "pos", "apos", "after"))
 _OBSERVED = frozenset(("level", "grade", "segment", "clock", UNNAMED))
 
 
-def mark_history(dictation: list[Passage], exam: Exam) -> None:
+def complete(dictation: list[Passage], exam: Exam) -> None:
+    _mark_history(dictation, exam)
+    _carry_sides(dictation)
+    claims = [statement for passage in dictation for statement in passage.statements if statement.positive]
+    for given in claims if len(exam.sides) == 1 else ():
+        if "side" not in given.attributes and "contralateral" not in given.roles:
+            given.attributes["side"] = exam.sides
+            given.inherited.add("side")
+    if any(map(_calls_all_normal, dictation)):
+        for given in claims:  # "Normal. Right kidney 10 cm."
+            given.roles |= set() if given.findings else {"called normal"}
+
+
+def _calls_all_normal(passage: Passage) -> bool:
+    return len(passage.statements) == 1 and all(
+        s.polarity == NORMAL and not (s.sites or s.kinds or s.attributes or "rest" in s.roles)
+        for s in passage.statements
+    )
+
+
+def _mark_history(dictation: list[Passage], exam: Exam) -> None:
     """“Breast cancer, on chemotherapy.” need not be in the report of a leg's veins."""
     for passage in dictation[: min(2, len(dictation) - 1)]:
         claims = passage.statements
@@ -58,14 +77,19 @@ def _is_clinical(claim: Statement, exam: Exam, *, first: bool) -> bool:
     return claim.findings[0].name in _MECHANISMS and all(not site.parents for site in claim.sites)
 
 
-def carry_sides(dictation: list[Passage]) -> None:
+def _carry_sides(dictation: list[Passage]) -> None:
     """In "Left ovary enlarged, without flow. Torsion.", the torsion is on the left."""
-    for before, passage in pairwise(dictation):
-        sides = before.attributes.get("side", frozenset())
-        sources = [s for s in before.statements if s.positive and s.findings and "history" not in s.roles]
-        if len(sides) == 1 and sources and passage.statements and "side" not in passage.attributes:
-            claim = passage.statements[0]
-            is_there = not claim.location or touching(claim.location, [site for s in sources for site in s.location])
-            if claim.positive and claim.rank > INCIDENTAL and not claim.sites and not claim.measures and is_there:
+    earlier: list[Statement] = []
+    for passage in dictation:
+        claim = passage.statements[0] if passage.statements and "side" not in passage.attributes else None
+        if claim and claim.positive and claim.rank > INCIDENTAL and not claim.sites and not claim.measures:
+            there = [s for s in earlier[-_REMEMBERED:] if not claim.location or touching(claim.location, s.location)]
+            signs = [source for source in there if relation(claim, source) >= DESCRIBES] or there
+            if len(sides := frozenset().union(*(source.attributes["side"] for source in signs))) == 1:
                 claim.attributes["side"] = sides
                 claim.inherited.add("side")
+        earlier += (
+            s
+            for s in passage.statements
+            if s.positive and s.findings and "side" in s.attributes and "history" not in s.roles
+        )

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from overread.tasks.radiology.alignment.attributes import KINDS, shared
-from overread.tasks.radiology.alignment.conflict import Conflict
 from overread.tasks.radiology.alignment.flips import denial_of
 from overread.tasks.radiology.alignment.likeness import (
     AROUND,
@@ -25,6 +24,7 @@ from overread.tasks.radiology.alignment.likeness import (
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.pairs import Pair
+from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.lexicon import INCIDENTAL, SIGN, SIGNIFICANT, URGENT, Site
 from overread.text.negation import NEGATED, UNCERTAIN
 from overread.text.statements import NORMAL, Passage, Statement
@@ -32,7 +32,6 @@ from overread.text.statements import NORMAL, Passage, Statement
 INVENTED, UNSURE = "invented", "unsure"
 # Never a way to describe another finding.
 _DISCRETE = frozenset(("calculus", "nodule", "aneurysm", "hernia", "collection"))
-_PROBLEMS = {INVENTED: "nothing dictated supports", UNSURE: "unsure that the dictation supports"}
 
 
 class Support:
@@ -42,30 +41,30 @@ class Support:
         self._measures = [measure for passage in dictation for measure in passage.measures]
         self._denials = [statement for statement in self._statements if not statement.positive]
 
-    def inventions(self, matching: Matching) -> Iterator[Conflict]:
+    def inventions(self, matching: Matching) -> Iterator[Suspicion]:
         for claim in matching.claims:
             if not _is_claim(claim):
                 yield from self._if_denied(claim, matching)
                 if self._is_unknown(claim, matching):
-                    yield Conflict(
-                        INVENTED, f"{_PROBLEMS[INVENTED]} “{claim.text}”", self._nearest(claim), claim.passage.text
-                    )
+                    yield Suspicion("unknown claim", INVENTED, unsupported(claim), None, claim)
                 continue
             pair = matching.chosen.get(claim)
             if (denial := denial_of(claim, self._denials, matching)) is not None:
-                yield Conflict("negation", "affirms what was denied", denial.passage.text, claim.passage.text)
+                yield Suspicion("affirmed", "negation", "affirms what was denied", denial, claim)
             elif (pair is None or pair.relation == VAGUE) and not self._is_in_dictated_words(claim):
                 anchors = self._anchors(claim, matching)
                 kind = self._beside(claim, anchors, matching) if anchors else self._alone(claim, matching)
                 if kind is not None:
-                    yield Conflict(kind, f"{_PROBLEMS[kind]} “{claim.text}”", self._nearest(claim), claim.passage.text)
+                    yield Suspicion(
+                        f"{kind} {'beside' if anchors else 'alone'}", INVENTED, unsupported(claim), None, claim
+                    )
 
-    def _if_denied(self, claim: Statement, matching: Matching) -> Iterator[Conflict]:
+    def _if_denied(self, claim: Statement, matching: Matching) -> Iterator[Suspicion]:
         """What is ordinary needs no support, unless it was dictated as absent: an embryo."""
         is_ordinary = any(finding.ordinary for finding in claim.findings) and claim not in matching.chosen
         for denial in self._denials if is_ordinary else ():
             if denial.findings == claim.findings and claim.passage in matching.homes.get(denial.passage, ()):
-                yield Conflict("negation", "affirms what was denied", denial.passage.text, claim.passage.text)
+                yield Suspicion("affirmed", "negation", "affirms what was denied", denial, claim)
 
     def _is_unknown(self, claim: Statement, matching: Matching) -> bool:
         """A sentence does nothing but say of an organ, in words that no list has, what was not dictated."""
@@ -272,11 +271,15 @@ class Support:
         own = roots(claim) if is_unlisted(claim) else {stem[:6] for stem in claim.term}
         return bool(own) and own <= self._roots
 
-    def _nearest(self, claim: Statement) -> str:
+    def nearest(self, claim: Statement) -> str:
         """What was dictated about that site, or else the whole dictation."""
         sites = whereabouts(claim)
         near = (s.passage.text for s in self._statements if nearness(sites, whereabouts(s)) == THERE)
         return next(near, self._dictation[0].sentence.source if self._dictation else "")
+
+
+def unsupported(claim: Statement) -> str:
+    return f"nothing dictated supports “{claim.text}”"
 
 
 def _is_claim(claim: Statement) -> bool:

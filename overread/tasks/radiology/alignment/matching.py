@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from overread.tasks.radiology.alignment.digest import Digest
 from overread.tasks.radiology.alignment.likeness import (
     KIN,
     all_roots,
@@ -38,6 +39,19 @@ class Matching:
     """The sentences that name a dictated finding at its own site."""
     homes: dict[Passage, set[Passage]] = field(default_factory=dict)
     """For a dictated sentence, the sentences that name one of its findings without conflict."""
+
+    @cached_property
+    def digest(self) -> Digest:
+        return Digest(self.passages)
+
+    @cached_property
+    def _places(self) -> dict[Passage, int]:
+        return {passage: place for place, passage in enumerate(self.passages)}
+
+    def neighbours(self, passage: Passage) -> tuple[Passage | None, Passage | None]:
+        """The sentences before and after it."""
+        place = self._places.get(passage, 0)
+        return self.passages[place - 1] if place else None, next(iter(self.passages[place + 1 : place + 2]), None)
 
     def has_words_of(self, given: Statement) -> bool:
         """A sentence affirms something in the words that name it, whatever the reader made of them there."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from overread.tasks.radiology.alignment.attributes import agrees, reach, shared, spell
-from overread.tasks.radiology.alignment.conflict import Conflict
 from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.labels import likeness
 from overread.text.numerals import Measure
 from overread.text.statements import Passage
@@ -14,7 +14,7 @@ _MOST_COMPARED = 40
 _SLACK, _CONVINCING = 0.25, 0.6
 
 
-def measurements(dictation: list[Passage], findings: Matching, conclusion: Matching) -> Iterator[Conflict]:
+def measurements(dictation: list[Passage], findings: Matching, conclusion: Matching) -> Iterator[Suspicion]:
     given = [measure for passage in dictation for measure in passage.measures]
     report = findings.passages + conclusion.passages
     in_body = [measure for passage in findings.passages for measure in passage.measures]
@@ -41,9 +41,9 @@ def measurements(dictation: list[Passage], findings: Matching, conclusion: Match
             if alike:
                 was, source = next((item for item in alike if item[1] in sources), alike[0])
                 replaced.add(id(was))
-                yield Conflict("measurement", f"{was.text} became {measure.text}", source.text, passage.text)
+                yield Suspicion("new size", "measurement", f"{was.text} became {measure.text}", source, passage)
             elif measure.kind != "number" and any(owner.positive for owner in owners):
-                yield Conflict("unsure", f"{measure.text} was not dictated", reported=passage.text)
+                yield Suspicion("added size", "measurement", f"{measure.text} was not dictated", reported=passage)
     anywhere = [measure for passage in report for measure in passage.measures]
     for measure, source in gone:
         if (
@@ -51,7 +51,7 @@ def measurements(dictation: list[Passage], findings: Matching, conclusion: Match
             and _is_required(measure, source)
             and not any(agrees(v, measure.kind, anywhere) for v in measure.values)
         ):
-            yield Conflict("dropped", f"{measure.text} is left out", source.text)
+            yield Suspicion("dropped", "dropped", f"{measure.text} is left out", source)
     yield from _exchanged(dictation, findings)
     yield from _moved(dictation, findings)
     yield from _turned_in_time(dictation, findings.passages)
@@ -66,23 +66,43 @@ def _is_required(measure: Measure, source: Passage) -> bool:
     )
 
 
-def _exchanged(dictation: list[Passage], findings: Matching) -> Iterator[Conflict]:
+def _exchanged(dictation: list[Passage], findings: Matching) -> Iterator[Suspicion]:
     """Two dictated measurements, each of which now stands where the other belongs."""
     said = [(measure, passage) for passage in findings.passages for measure in _own(passage)][:_MOST_COMPARED]
     found = []
     for source in dictation:
         for given in _own(source)[:_MOST_COMPARED]:
-            same = [(m, p) for m, p in said if m.values == given.values and m.kind == given.kind]
+            same = [
+                (place, measure, passage)
+                for place, (measure, passage) in enumerate(said)
+                if len(measure.values) == len(given.values)
+                and all(agrees(v, measure.kind, [given]) for v in measure.values)
+            ]
             if same:
-                found.append((given, source, *max(same, key=lambda pair: likeness(given, pair[0]))))
-    for (one, source, one_now, passage), (other, _, other_now, _) in combinations(found[:_MOST_COMPARED], 2):
-        if one.kind == other.kind and one.values != other.values:
+                found.append((given, source, *max(same, key=lambda item: likeness(given, item[1]))))
+    for first, second in combinations(found[:_MOST_COMPARED], 2):
+        (one, source, place, one_now, passage), (other, other_source, other_place, other_now, other_passage) = (
+            first,
+            second,
+        )
+        if one_now.kind == other_now.kind and one_now.values != other_now.values:
             gains = (
                 likeness(other, one_now) - likeness(one, one_now),
                 likeness(one, other_now) - likeness(other, other_now),
             )
-            if min(gains) > -_SLACK and sum(gains) > _CONVINCING:
-                yield Conflict("measurement", f"{one.text} and {other.text} changed places", source.text, passage.text)
+            cues = {
+                "order turned": other_place < place,
+                "one source": source is other_source,
+                "one sentence": passage is other_passage,
+                "an earlier size": one.prior or other.prior,
+                **{f"gain over {step}": sum(gains) > step for step in (0, 0.3, 1, 2, 4)},
+                **{f"least gain over {step}": min(gains) > step for step in (-0.5, 0, 0.3, 1)},
+            }
+            is_plain = min(gains) > -_SLACK and sum(gains) > _CONVINCING
+            if is_plain or sum(gains) > (-_SLACK if other_place < place else 0):
+                rule = "exchanged sizes" if is_plain else "perhaps exchanged"
+                problem = f"{one.text} and {other.text} changed places"
+                yield Suspicion(rule, "measurement", problem, source, passage, holding(cues))
 
 
 def _own(passage: Passage) -> list[Measure]:
@@ -91,7 +111,7 @@ def _own(passage: Passage) -> list[Measure]:
     return [] if is_apart else passage.measures
 
 
-def _moved(dictation: list[Passage], findings: Matching) -> Iterator[Conflict]:
+def _moved(dictation: list[Passage], findings: Matching) -> Iterator[Suspicion]:
     """A size that was dictated once names its finding, which must then keep its side and level."""
     sized = [s for passage in dictation for s in passage.statements if s.positive and len(s.measures) == 1]
     for claim in (
@@ -109,10 +129,10 @@ def _moved(dictation: list[Passage], findings: Matching) -> Iterator[Conflict]:
             if said and all(values and said.isdisjoint(reach(axis, values)) for values in given):
                 was = spell(axis, owners[0].attributes[axis])
                 problem = f"the {size.text} finding was {was}, and became {spell(axis, said)}"
-                yield Conflict(axis, problem, owners[0].passage.text, claim.passage.text)
+                yield Suspicion("moved size", axis, problem, owners[0], claim)
 
 
-def _turned_in_time(dictation: list[Passage], section: list[Passage]) -> Iterator[Conflict]:
+def _turned_in_time(dictation: list[Passage], section: list[Passage]) -> Iterator[Suspicion]:
     """Today's size is given as the earlier one, and the earlier one as today's."""
     for source in (passage for passage in dictation if any(measure.prior for measure in passage.measures)):
         was, now = _by_time(source)
@@ -120,8 +140,8 @@ def _turned_in_time(dictation: list[Passage], section: list[Passage]) -> Iterato
             said_was, said_now = _by_time(passage)
             is_turned = shared(said_was, now) and shared(said_now, was)
             if is_turned and not shared(said_was, was) and not shared(said_now, now):
-                yield Conflict(
-                    "measurement", f"{now[0].text} and {was[0].text} changed places", source.text, passage.text
+                yield Suspicion(
+                    "turned in time", "measurement", f"{now[0].text} and {was[0].text} changed places", source, passage
                 )
 
 

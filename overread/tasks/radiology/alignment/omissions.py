@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.attributes import shared
-from overread.tasks.radiology.alignment.conflict import Conflict
 from overread.tasks.radiology.alignment.likeness import (
     THERE,
     all_roots,
@@ -17,6 +16,7 @@ from overread.tasks.radiology.alignment.likeness import (
     whereabouts,
 )
 from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.ellipsis import IDENTIFYING
 from overread.text.lexicon import SIGN, Site
 from overread.text.statements import Statement
@@ -24,9 +24,7 @@ from overread.text.statements import Statement
 _ASIDES = frozenset(("advice", "caveat", "history", "continues"))
 
 
-def omissions(
-    dictated: list[Statement], findings: Matching, conclusion: Matching
-) -> Iterator[tuple[Statement, Conflict]]:
+def omissions(dictated: list[Statement], findings: Matching, conclusion: Matching) -> Iterator[Suspicion]:
     # A conclusion's "fractures" covers every dictated fracture, but stands in for none that the findings lack.
     summed_up = {pair.dictated for pair in conclusion.chosen.values()}
     is_lost = {
@@ -47,7 +45,7 @@ def omissions(
         if kind is None and not given.findings and _is_gone_with_its_size(given, findings, conclusion):
             kind = "omitted"
         if kind is not None:
-            yield given, Conflict(kind, f"the report lacks “{given.text}”", given.passage.text)
+            yield Suspicion(f"{kind} finding", "omitted", f"the report lacks “{given.text}”", given)
 
 
 def is_required(given: Statement) -> bool:

@@ -87,6 +87,8 @@ def pair_up(reported: Statement, dictated: Statement, here: list[Site], there: l
         is_bare = is_unlisted(reported) or is_unlisted(dictated)
         if (shares and (near != ELSEWHERE or is_bare)) or (near == THERE and _leaves_open(dictated, reported)):
             related = DESCRIBES
+        elif _is_elided(dictated, reported) and near != ELSEWHERE:
+            related = DESCRIBES
         elif near == THERE and is_bare:
             related = VAGUE
     if not related or (near == ELSEWHERE and related < LIKE and not shares):
@@ -110,9 +112,11 @@ def _shares_a_value(reported: Statement, dictated: Statement, related: int) -> b
 def _as_history(pair: Pair) -> Pair | None:
     """A patient's known cancer supports its own name, and no finding that it might cause."""
     is_surgical = pair.reported.rank <= INCIDENTAL and not pair.dictated.kinds.isdisjoint(_SURGICAL)
-    is_sign = bool(pair.dictated.findings) and "neoplasm" not in pair.dictated.kinds and not is_a_thing(pair.reported)
+    is_sign = bool(pair.dictated.findings) and "neoplasm" not in pair.dictated.kinds and pair.relation >= DESCRIBES
     is_spelled = pair.relation == LIKE and is_unlisted(pair.dictated)
-    if pair.nearness == ELSEWHERE or (pair.relation < KIN and not (is_surgical or is_sign or is_spelled)):
+    if (pair.nearness == ELSEWHERE and pair.relation < SAME) or (
+        pair.relation < KIN and not (is_surgical or is_sign or is_spelled)
+    ):
         return None
     pair.conflicts = [axis for axis in pair.conflicts if axis == "side"]
     pair.score -= 1
@@ -147,6 +151,17 @@ def _follows_a_finding(statement: Statement) -> bool:
 
 def _agree(axis: str, one: Statement, other: Statement) -> bool:
     return axis in one.attributes and one.attributes[axis] == other.attributes.get(axis)
+
+
+def _is_elided(dictated: Statement, reported: Statement) -> bool:
+    """The dictation gives only a side and a grade, as in "mild on the left", and the claim has both."""
+    is_own = dictated.inherited.isdisjoint(("side", "level")) and not dictated.findings
+    is_there = _agree("side", dictated, reported) or _agree("level", dictated, reported)
+    return (
+        is_own
+        and is_there
+        and not dictated.attributes.get("grade", frozenset()).isdisjoint(reported.attributes.get("grade", ()))
+    )
 
 
 def _leaves_open(dictated: Statement, reported: Statement) -> bool:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 
-from overread.tasks.radiology.alignment.conflict import Conflict
+from overread.tasks.radiology.alignment.attributes import shared
+from overread.tasks.radiology.alignment.digest import Digest, short
 from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.tasks.radiology.exam import DATA
 from overread.text.lexicon import Finding
 from overread.text.negation import AFFIRMED
@@ -24,25 +26,21 @@ def exclusions() -> dict[str, set[str]]:
     return found
 
 
-def rivals(dictation: list[Passage], findings: Matching, conclusion: Matching) -> Iterator[Conflict]:
-    """The dictated kind is nowhere in the report, and one that excludes it, which was never dictated, has its place."""
-    excluded = exclusions()
-    dictated = [s for passage in dictation for s in passage.statements if s.positive]
-    known = frozenset().union(*(given.kinds for given in dictated))
-    for part in (findings, conclusion):
-        written = frozenset().union(*(claim.kinds for claim in part.claims))
-        for claim in part.claims:
-            if claim.polarity != AFFIRMED or not claim.roles.isdisjoint(("advice", "caveat", "past")):
-                continue
-            for said in (
-                finding for finding in claim.findings if finding.name in excluded and finding.name not in known
-            ):
-                for given in dictated:
-                    gone = [f for f in given.findings if not f.kinds.isdisjoint(excluded[said.name] - written)]
-                    if gone and _is_about(claim, given, part):
-                        yield _conflict(gone[0], said, given, claim)
-            if "absent_flow" in claim.kinds - known:
-                yield from _lost_flow(claim, dictation, part)
+def rivals(dictation: Digest, part: Matching) -> Iterator[Suspicion]:
+    """The dictated kind is nowhere in the section, and one that excludes it, and was never dictated, has its place."""
+    excluded, written = exclusions(), part.digest.kinds
+    for claim in part.claims:
+        if claim.polarity != AFFIRMED or not claim.roles.isdisjoint(("advice", "caveat", "past")):
+            continue
+        for said in (f for f in claim.findings if f.name in excluded and f.name not in dictation.kinds):
+            for given in dictation.claims:
+                gone = [f for f in given.findings if not f.kinds.isdisjoint(excluded[said.name] - written)]
+                is_spelled = bool(given.term) and short(given.term) <= short(claim.passage.sentence.stems)
+                is_guessed = said is not claim.findings[0] and shared(claim.measures, given.measures)
+                if gone and not is_spelled and not is_guessed and _is_about(claim, given, part):
+                    yield _conflict(gone[0], said, given, claim)
+        if "absent_flow" in claim.kinds and "absent_flow" not in dictation.kinds:
+            yield from _lost_flow(claim, dictation.passages, part)
 
 
 def _is_about(claim: Statement, given: Statement, part: Matching) -> bool:
@@ -51,15 +49,15 @@ def _is_about(claim: Statement, given: Statement, part: Matching) -> bool:
     return "history" not in given.roles and (given.passage in sources or not sources)
 
 
-def _conflict(gone: Finding, said: Finding, given: Statement, claim: Statement) -> Conflict:
+def _conflict(gone: Finding, said: Finding, given: Statement, claim: Statement) -> Suspicion:
     problem = f"{gone.name} became {said.name}".replace("_", " ")
-    return Conflict("grade", problem, given.passage.text, claim.passage.text)
+    return Suspicion("rival", "grade", problem, given, claim)
 
 
-def _lost_flow(claim: Statement, dictation: list[Passage], part: Matching) -> Iterator[Conflict]:
+def _lost_flow(claim: Statement, dictation: list[Passage], part: Matching) -> Iterator[Suspicion]:
     """A dictation says "with flow" or "vascular", which name no finding of their own."""
     for source in dictation:
         has_flow = any(word.startswith(_FLOW) for word in source.sentence.words)
         is_plain = all(s.positive and s.kinds.isdisjoint(("occlusion", "thrombosis")) for s in source.statements)
         if has_flow and is_plain and claim.passage in part.homes.get(source, ()):
-            yield Conflict("negation", "denies the flow that was dictated", source.text, claim.passage.text)
+            yield Suspicion("lost flow", "negation", "denies the flow that was dictated", source, claim)

@@ -5,10 +5,9 @@ nowhere in the section. That is a change, however the two sentences were parsed.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from overread.tasks.radiology.alignment.attributes import KINDS, comparable, reach, spell, value_on
-from overread.tasks.radiology.alignment.conflict import Conflict
+from overread.tasks.radiology.alignment.digest import Digest
 from overread.tasks.radiology.alignment.likeness import (
     DESCRIBES,
     are_of_a_sort,
@@ -17,9 +16,9 @@ from overread.tasks.radiology.alignment.likeness import (
     is_wide,
     narrowest,
     touching,
-    whereabouts,
 )
 from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.lexicon import Site
 from overread.text.scales import UNNAMED
 from overread.text.statements import NORMAL, Passage, Statement
@@ -41,47 +40,21 @@ _ADDRESSES = ("level", "segment", "station", "clock", "ordinal", UNNAMED)
 _LOOSE = frozenset(("age", "trend", "nature", "margin", "content", "texture", "number", "dominant"))
 
 
-class _Text:
-    """What a run of sentences names anywhere."""
-
-    def __init__(self, passages: list[Passage]) -> None:
-        self.passages = passages
-        self._values: dict[str, Values] = {}
-
-    def values(self, axis: str) -> Values:
-        if axis not in self._values:
-            self._values[axis] = reach(axis, frozenset().union(*(value_on(p.attributes, axis) for p in self.passages)))
-        return self._values[axis]
-
-    @cached_property
-    def sites(self) -> list[Site]:
-        sites = {site: None for p in self.passages for s in p.statements if s.positive for site in whereabouts(s)}
-        return narrowest([site for site in sites if not is_wide(site)])
-
-    @cached_property
-    def kinds(self) -> set[str]:
-        return {kind for p in self.passages for s in p.statements if s.positive for kind in s.kinds}
-
-    @cached_property
-    def prefixed(self) -> set[tuple[str, str]]:
-        return {pair for passage in self.passages for pair in _prefixed(passage)}
-
-
-def substitutions(dictation: list[Passage], matching: Matching) -> Iterator[Conflict]:
+def substitutions(dictation: Digest, matching: Matching) -> Iterator[Suspicion]:
     about = {
         (claim.passage, pair.dictated.passage): None
         for claim, pair in matching.chosen.items()
         if pair.relation >= DESCRIBES and "advice" not in claim.roles and "history" not in pair.dictated.roles
     }
-    dictated, abnormal = _Text(dictation), _Text(list(dict.fromkeys(claim.passage for claim in matching.claims)))
-    for passage in abnormal.passages if abnormal.prefixed else ():
-        for source in dictation:
-            if "level" in passage.attributes and passage.attributes["level"] == source.attributes.get("level"):
+    abnormal = matching.digest.affirming
+    for passage in (passage for passage in abnormal.passages if "level" in passage.attributes):
+        for source in dictation.passages if any(_prefixed(passage)) else ():
+            if passage.attributes["level"] == source.attributes.get("level"):
                 about.setdefault((passage, source))
     for passage, source in about:
         for find in (_values, _sites, _opposites, _contraries, _textures):
-            for problem, kind in find(passage, source, dictated, abnormal):
-                yield Conflict(kind, problem, source.text, passage.text)
+            for problem, kind in find(passage, source, dictation, abnormal):
+                yield Suspicion("replaced", kind, problem, source, passage, (f"by {find.__name__.strip('_')}",))
 
 
 def _own(passage: Passage, axis: str) -> Values:
@@ -93,7 +66,7 @@ def _own(passage: Passage, axis: str) -> Values:
     return frozenset().union(*(value_on(claim.attributes, axis) for claim in claims))
 
 
-def _values(passage: Passage, source: Passage, dictation: _Text, section: _Text) -> Iterator[tuple[str, str]]:
+def _values(passage: Passage, source: Passage, dictation: Digest, section: Digest) -> Iterator[tuple[str, str]]:
     for axis in passage.attributes:
         kind = KINDS.get(axis, "category")
         if axis in _LOOSE or (passage.section == "conclusion" and kind == "grade"):
@@ -104,7 +77,7 @@ def _values(passage: Passage, source: Passage, dictation: _Text, section: _Text)
         if axis == "part" and not said and all(s.polarity != NORMAL for s in passage.statements):
             said = passage.attributes[axis]  # "Necrosis: the head does not enhance"
         if said and given and comparable(axis, said, given) and said.isdisjoint(reach(axis, given)):
-            around = _Text([source]) if passage.section == "findings" and kind not in ("site", "grade") else dictation
+            around = Digest([source]) if passage.section == "findings" and kind not in ("site", "grade") else dictation
             if said.isdisjoint(around.values(axis)) and given.isdisjoint(section.values(axis)):
                 yield f"{spell(axis, given)} became {spell(axis, said)}", kind
 
@@ -114,7 +87,7 @@ def _named(claims: list[Statement]) -> list[Site]:
     return narrowest([site for claim in own for site in claim.sites if not is_wide(site)])
 
 
-def _sites(passage: Passage, source: Passage, dictation: _Text, section: _Text) -> Iterator[tuple[str, str]]:
+def _sites(passage: Passage, source: Passage, dictation: Digest, section: Digest) -> Iterator[tuple[str, str]]:
     if set(passage.sites) <= set(source.sites):
         return
     said, given = _named(passage.statements), _named(source.statements)
@@ -137,15 +110,19 @@ def _prefixed(passage: Passage) -> Iterator[tuple[str, str]]:
             yield prefix, (word[len(prefix) :] or "".join(sentence.stems[index + 1 : index + 2])).lstrip("rs")[:5]
 
 
-def _opposites(passage: Passage, source: Passage, dictation: _Text, section: _Text) -> Iterator[tuple[str, str]]:
+def _has(text: Digest, word: tuple[str, str]) -> bool:
+    return any(word in _prefixed(passage) for passage in text.passages)
+
+
+def _opposites(passage: Passage, source: Passage, dictation: Digest, section: Digest) -> Iterator[tuple[str, str]]:
     for prefix, rest in _prefixed(source) if passage.section != "conclusion" or len(passage.statements) < 3 else ():
         opposite = (_OPPOSITE[prefix], rest)
-        is_new = len(rest) > 2 and opposite in _prefixed(passage) and opposite not in dictation.prefixed
-        if is_new and (prefix, rest) not in section.prefixed:
+        is_new = len(rest) > 2 and opposite in _prefixed(passage) and not _has(dictation, opposite)
+        if is_new and not _has(section, (prefix, rest)):
             yield f"{prefix}- became {opposite[0]}-", "grade" if prefix[0] == "h" else "site"
 
 
-def _contraries(passage: Passage, source: Passage, dictation: _Text, section: _Text) -> Iterator[tuple[str, str]]:
+def _contraries(passage: Passage, source: Passage, dictation: Digest, section: Digest) -> Iterator[tuple[str, str]]:
     for given in (s for s in source.statements if s.positive and not s.kinds.isdisjoint(_CONTRARY)):
         for name in sorted(given.kinds & _CONTRARY.keys()):
             is_said = any(s.positive and _CONTRARY[name] in s.kinds for s in passage.statements)
@@ -153,7 +130,7 @@ def _contraries(passage: Passage, source: Passage, dictation: _Text, section: _T
                 yield f"{name} became {_CONTRARY[name]}".replace("_", " "), "grade"
 
 
-def _textures(passage: Passage, source: Passage, dictation: _Text, section: _Text) -> Iterator[tuple[str, str]]:
+def _textures(passage: Passage, source: Passage, dictation: Digest, section: Digest) -> Iterator[tuple[str, str]]:
     """Solid for cystic or ground-glass, or the other way round."""
     for solid, other, with_solid, with_other in (
         (source, passage, dictation, section),
@@ -166,21 +143,21 @@ def _textures(passage: Passage, source: Passage, dictation: _Text, section: _Tex
                 yield f"{was} became {now}".replace("_", " "), "grade"
 
 
-def addresses(dictation: list[Passage], section: list[Passage]) -> Iterator[Conflict]:
+def addresses(dictation: Digest, section: Digest) -> Iterator[Suspicion]:
     """A level or a segment that the section lacks, where it has one never dictated. No finding need be read."""
     for axis in _ADDRESSES:
-        sources = [passage for passage in dictation if axis in passage.attributes]
+        sources = [passage for passage in dictation.passages if axis in passage.attributes]
         if sources:
-            written, dictated = _Text(section).values(axis), _Text(dictation).values(axis)
+            written, dictated = section.values(axis), dictation.values(axis)
             gone = [p for p in sources if _is_mostly_outside(_own(p, axis), written)]
-            new = [p for p in section if _is_mostly_outside(p.attributes.get(axis, frozenset()), dictated)]
+            new = [p for p in section.passages if _is_mostly_outside(p.attributes.get(axis, frozenset()), dictated)]
             for source in gone:
                 shared = [
                     p for p in new if not set(p.sites).isdisjoint(source.sites) or any(s.positive for s in p.statements)
                 ]
                 for passage in shared[:1]:
                     problem = f"{spell(axis, _own(source, axis))} became {spell(axis, passage.attributes[axis])}"
-                    yield Conflict(KINDS.get(axis, "category"), problem, source.text, passage.text)
+                    yield Suspicion("new address", KINDS.get(axis, "category"), problem, source, passage)
 
 
 def _is_mostly_outside(values: Values, others: Values) -> bool:
@@ -192,9 +169,9 @@ def _are_kin(one: Site, other: Site) -> bool:
     return bool(one.organs & other.organs) or (bool(one.tissues) and one.parents == other.parents)
 
 
-def new_levels(dictation: list[Passage], findings: Matching) -> Iterator[Conflict]:
+def new_levels(dictation: Digest, findings: Matching) -> Iterator[Suspicion]:
     """A dictated finding has lost its level to one that was never dictated, though the section names it elsewhere."""
-    dictated = _Text(dictation).values("level")
+    dictated = dictation.values("level")
     for claim in findings.claims if dictated else ():
         said = claim.attributes.get("level")
         if said and said.isdisjoint(dictated):
@@ -208,7 +185,7 @@ def new_levels(dictation: list[Passage], findings: Matching) -> Iterator[Conflic
                     p.is_firm and not p.conflicts for p in findings.about.get(given, ())
                 ):
                     problem = f"{spell('level', given.attributes['level'])} became {spell('level', said)}"
-                    yield Conflict("level", problem, given.passage.text, claim.passage.text)
+                    yield Suspicion("new level", "level", problem, given, claim)
 
 
 def _are_artery_and_vein(one: Site, other: Site) -> bool:

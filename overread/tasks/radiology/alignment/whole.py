@@ -1,7 +1,9 @@
 """A whole report against its dictation."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 from overread.tasks.radiology.alignment import changes
 from overread.tasks.radiology.alignment.categories import categories
@@ -9,77 +11,96 @@ from overread.tasks.radiology.alignment.choosing import match
 from overread.tasks.radiology.alignment.conclusions import shortcomings
 from overread.tasks.radiology.alignment.conflict import Conflict
 from overread.tasks.radiology.alignment.denials import denied_by_report, denied_diagnoses
+from overread.tasks.radiology.alignment.digest import Digest
 from overread.tasks.radiology.alignment.flips import turned_words
-from overread.tasks.radiology.alignment.history import carry_sides, mark_history
+from overread.tasks.radiology.alignment.history import complete
 from overread.tasks.radiology.alignment.inventions import Support
+from overread.tasks.radiology.alignment.leads import leads
 from overread.tasks.radiology.alignment.likeness import whereabouts
 from overread.tasks.radiology.alignment.measurements import measurements
 from overread.tasks.radiology.alignment.omissions import omissions
 from overread.tasks.radiology.alignment.rivals import rivals
+from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.substitutions import addresses, new_levels, substitutions
+from overread.tasks.radiology.alignment.suspicion import Suspicion
+from overread.tasks.radiology.alignment.weighing.cues import Cues
+from overread.tasks.radiology.alignment.weighing.weights import SURE, UNSURE, points_of
 from overread.tasks.radiology.exam import Exam
-from overread.text.statements import NORMAL, Passage, Statement
+from overread.text.statements import Passage, Statement
+
+_DROPPED = "dropped"
+
+
+class Weighed(NamedTuple):
+    suspicion: Suspicion
+    points: int
+    reasons: dict[str, int]
+    """The points of each cue."""
 
 
 class Alignment:
     def __init__(self, exam: Exam, dictation: list[Passage], report: dict[str, list[Passage]]) -> None:
         self._exam, self._dictation = exam, dictation
-        mark_history(dictation, exam)
+        complete(dictation, exam)
         self.dictated = [s for passage in dictation for s in passage.statements if s.positive]
         """The dictation's affirmed and uncertain statements."""
-        carry_sides(dictation)
-        for given in self.dictated if len(exam.sides) == 1 else ():
-            if "side" not in given.attributes and "contralateral" not in given.roles:
-                given.attributes["side"] = exam.sides
-                given.inherited.add("side")
-        if any(
-            s.polarity == NORMAL and not (s.sites or s.kinds or s.roles & {"rest"})
-            for p in dictation
-            for s in p.statements
-            if len(p.statements) == 1 and not s.attributes
-        ):
-            for given in self.dictated:  # "Normal. Right kidney 10 cm."
-                given.roles |= set() if given.findings else {"called normal"}
         self._claims = {given: whereabouts(given) for given in self.dictated}
         self.findings = match(report.get("findings", []), self._claims)
         self.conclusion = match(report.get("conclusion", []), self._claims)
         self._elsewhere = match(report.get("preamble", []) + report.get("technique", []), self._claims)
-        self.conflicts = list(dict.fromkeys((*self._presence(), *self._details(), *self._summary())))
+        self._scene = Scene(exam, Digest(dictation), self._claims, self.findings, self.conclusion)
+        self._support = Support(dictation, self._claims)
+        found: dict[object, Suspicion] = {}
+        for one in chain(self._presence(), self._details(), self._summary(), leads(self._scene)):
+            found.setdefault((one.kind, one.problem, one.texts), one)
+        self.suspicions = [one for one in found.values() if one.kind != _DROPPED]
+        """All that the rules have noticed."""
+        self._dropped = [one for one in found.values() if one.kind == _DROPPED]
+        self.cues = Cues(self._scene, self.suspicions)
 
-    def _presence(self) -> Iterator[Conflict]:
+    @cached_property
+    def weighed(self) -> list[Weighed]:
+        """The suspicions, the gravest first."""
+        found = ((one, points_of(one, self.cues.of(one))) for one in self.suspicions)
+        return sorted((Weighed(one, sum(why.values()), why) for one, why in found), key=lambda one: -one.points)
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        """A lead says again what a rule has found, so each pair of sentences is given once a kind."""
+        found: dict[object, Conflict] = {}
+        for one, points, _ in (weighed for weighed in self.weighed if weighed.points > UNSURE):
+            dictated, reported = one.texts
+            if not dictated and isinstance(one.reported, Statement):
+                dictated = self._support.nearest(one.reported)
+            if points > SURE:
+                key = (one.kind, one.source, one.passage, one.problem if one.passage is None else "")
+                found.setdefault(key, Conflict(one.kind, one.problem, dictated, reported))
+            elif all(conflict.reported != reported or not reported for conflict in found.values()):
+                found[one] = Conflict("unsure", f"unsure whether {one.problem}", dictated, reported)
+        return [*found.values(), *(Conflict(one.kind, one.problem, *one.texts) for one in self._dropped)]
+
+    def _presence(self) -> Iterator[Suspicion]:
         """Whether each finding is there, and nothing else."""
-        denied: set[Statement] = set()
         for part in (self.findings, self.conclusion):
-            found = denied_by_report(part, self.dictated, self._dictation)
-            denied.update(found)
-            yield from found.values()
+            yield from denied_by_report(part, self.dictated, self._dictation)
             yield from turned_words(self._dictation, part.passages)
-        support = Support(self._dictation, self._claims)
         for part in (self.findings, self.conclusion, self._elsewhere):
-            yield from support.inventions(part)
-        lacking = omissions(self.dictated, self.findings, self.conclusion)
-        yield from (conflict for given, conflict in lacking if given not in denied)
+            yield from self._support.inventions(part)
+        yield from omissions(self.dictated, self.findings, self.conclusion)
 
-    def _details(self) -> Iterator[Conflict]:
-        """Whether each has its side, level, site, grade, category and size. A sentence gets one conflict a kind."""
-        findings, conclusion, dictation = self.findings, self.conclusion, self._dictation
-        named = [*changes.changed(findings, findings), *changes.changed(conclusion, findings)]
-        yield from named
-        seen = {(conflict.kind, conflict.reported) for conflict in named}
-        for conflict in chain(
-            substitutions(dictation, findings),
-            substitutions(dictation, conclusion),
-            addresses(dictation, findings.passages),
-            new_levels(dictation, findings),
-            rivals(dictation, findings, conclusion),
-            changes.narrowed(findings, conclusion, self._exam.sides),
-            categories(dictation, findings.passages, conclusion.passages),
-            measurements(dictation, findings, conclusion),
-        ):
-            if not conflict.reported or (conflict.kind, conflict.reported) not in seen:
-                seen.add((conflict.kind, conflict.reported))
-                yield conflict
+    def _details(self) -> Iterator[Suspicion]:
+        """Whether each has its side, level, site, grade, category and size."""
+        findings, conclusion, dictation = self.findings, self.conclusion, self._scene.dictation
+        for part in (findings, conclusion):
+            yield from changes.changed(part, findings)
+            yield from substitutions(dictation, part)
+            yield from rivals(dictation, part)
+        yield from addresses(dictation, findings.digest)
+        yield from new_levels(dictation, findings)
+        yield from changes.narrowed(findings, conclusion, self._exam.sides)
+        yield from categories(self._dictation, findings.passages, conclusion.passages)
+        yield from measurements(self._dictation, findings, conclusion)
 
-    def _summary(self) -> Iterator[Conflict]:
+    def _summary(self) -> Iterator[Suspicion]:
         yield from denied_diagnoses(self.conclusion, self._claims)
         yield from shortcomings(self.conclusion, self.dictated)

@@ -1,0 +1,50 @@
+"""Classes on scales that no list has: "F3", "UTD P1", "mrTRG 3", "estágio II de Eichenholtz"."""
+
+import re
+from collections.abc import Iterator
+
+from overread.tasks.radiology.alignment.digest import ROOT
+from overread.tasks.radiology.alignment.suspicion import Suspicion
+from overread.text.numerals import ROMAN
+from overread.text.statements import Passage
+
+_FUSED = re.compile(r"([A-Za-z]{1,5})(\d[a-c]?)")
+_VALUE = re.compile(r"(\d|[IV]{1,3}|[A-D])([a-cA-C]?)")
+_REACH = 2
+Codes = dict[str, dict[str, Passage]]
+
+
+def other_codes(dictation: list[Passage], report: list[Passage]) -> Iterator[Suspicion]:
+    """A name that has one value in the dictation, and only another in the report."""
+    given = _codes(dictation)
+    said = _codes(report) if given else {}
+    for name in sorted(given.keys() & said.keys()):
+        for new in sorted(said[name].keys() - given[name].keys()):
+            gone = sorted(given[name].keys() - said[name].keys())
+            was = (gone or sorted(given[name]))[0]
+            cues = ("the value is gone",) * bool(gone) + ("the code is one word",) * name.isupper()
+            problem = f"{was.upper()} became {new.upper()}"
+            yield Suspicion("other code", "category", problem, given[name][was], said[name][new], cues)
+
+
+def _codes(passages: list[Passage]) -> Codes:
+    found: Codes = {}
+    for passage in passages:
+        for name, value in _named_values(passage):
+            found.setdefault(name, {}).setdefault(value, passage)
+    return found
+
+
+def _named_values(passage: Passage) -> Iterator[tuple[str, str]]:
+    sentence = passage.sentence
+    unknown = {word for statement in passage.statements for word in statement.unknown if len(word) > 2}
+    sizes = " ".join(measure.text for measure in passage.measures)
+    for index, word in enumerate(sentence.words):
+        if len(word) > 6 or not (unknown or word[-1].isdigit()):
+            continue
+        written = sentence.quote(index, index + 1)
+        if (fused := _FUSED.fullmatch(written)) and fused[1].upper() not in "CTDLSX":
+            yield fused[1].upper(), fused[2]
+        elif unknown and (value := _VALUE.fullmatch(written)) and written not in sizes and (index or written != "A"):
+            for name in unknown.intersection(sentence.stems[max(index - _REACH, 0) : index + _REACH + 1]):
+                yield name[:ROOT], ROMAN.get(value[1].lower(), value[1].lower()) + value[2].lower()

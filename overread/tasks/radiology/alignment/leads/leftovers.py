@@ -1,0 +1,39 @@
+"""Statements that have no firm partner in the other text."""
+
+from collections.abc import Iterator
+
+from overread.tasks.radiology.alignment.attributes import shared
+from overread.tasks.radiology.alignment.inventions import unsupported
+from overread.tasks.radiology.alignment.likeness import THERE
+from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.suspicion import Suspicion
+from overread.text.lexicon import SIGN
+from overread.text.statements import Statement
+
+
+def unnamed(scene: Scene) -> Iterator[Suspicion]:
+    for given in scene.places:
+        if given in scene.findings.named or not given.roles.isdisjoint(("advice", "continues", "modifier")):
+            continue
+        is_placed = any(not p.conflicts and p.nearness == THERE for p in scene.conclusion.about.get(given, ()))
+        if not is_placed and (given.findings or given.measures or given.unknown):
+            yield Suspicion("unnamed", "omitted", f"the report lacks “{given.text}”", given)
+
+
+def unpaired(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    for claim in part.claims:
+        passage = claim.passage
+        if not claim.findings or not claim.roles.isdisjoint(("advice", "modifier")) or _has_its_own(claim, part):
+            continue
+        is_detail = claim.rank == SIGN and passage in part.sure
+        if not is_detail and not shared(passage.measures, scene.dictation.measures):
+            yield Suspicion("unpaired", "invented", unsupported(claim), None, claim)
+
+
+def _has_its_own(claim: Statement, part: Matching) -> bool:
+    """It names a dictated finding, which no other sentence fits as well."""
+    pair = part.chosen.get(claim)
+    if pair is None or not pair.is_firm or "history" in pair.dictated.roles:
+        return False
+    return all(p.score < pair.score for p in part.about[pair.dictated] if p.reported.passage is not claim.passage)

@@ -1,0 +1,98 @@
+"""A claim of one text beside a denial of the other that has its name, its site or its words."""
+
+from collections.abc import Iterator
+
+from overread.tasks.radiology.alignment.digest import short, words_of
+from overread.tasks.radiology.alignment.likeness import is_wide, nearness, relation, whereabouts
+from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.scope import qualifiers_fit
+from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.text.lexicon import Site
+from overread.text.negation import NEGATED
+from overread.text.statements import NORMAL, Statement
+
+AFFIRMS, DENIES = "affirms what was denied", "denies what was dictated"
+_LEAST_CLOSENESS = 2.0
+_MOST_DENIALS = 60  # Keeps the cost linear.
+
+
+def perhaps_denied(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    """In the findings, only a sentence that is about the dictated one counts."""
+    for given, there in scene.places.items() if part.denials else ():
+        if part is scene.conclusion:
+            kind, denials = "conclusion", part.denials
+        else:
+            homes = () if given in part.named else part.homes.get(given.passage, ())
+            kind, denials = "negation", [denial for denial in part.denials if denial.passage in homes] if homes else []
+        if "advice" not in given.roles and (denial := _closest(given, there, denials)):
+            yield Suspicion("perhaps denied", kind, DENIES, given, denial, _cues(denial, given, there))
+
+
+def perhaps_affirmed(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    for claim in part.claims if scene.dictation.denials else ():
+        here = whereabouts(claim)
+        if "advice" not in claim.roles and (denial := _closest(claim, here, scene.dictation.denials)):
+            yield Suspicion("perhaps affirmed", "negation", AFFIRMS, denial, claim, _cues(denial, claim, here))
+
+
+def _closest(claim: Statement, there: list[Site], denials: list[Statement]) -> Statement | None:
+    if not denials:
+        return None
+    best, most = None, _LEAST_CLOSENESS
+    names = claim.kinds.union(*(finding.like | finding.signs for finding in claim.findings))
+    within, own = {name for site in there for name in site.within}, {site.name for site in there}
+    side, words = claim.attributes.get("side"), short((*claim.term, *claim.unknown))
+    for denial in denials[:_MOST_DENIALS]:
+        is_named = not names.isdisjoint(denial.kinds)
+        is_there = any((s.name in within or s.parents & own) and not is_wide(s) for s in denial.sites)
+        has_words = not words.isdisjoint(short((*denial.term, *denial.unknown)))
+        if (is_named or is_there or has_words) and not (side and side.isdisjoint(denial.attributes.get("side", side))):
+            likeness = max(relation(denial, claim), 3 * (is_named or _is_blanket(denial)))
+            closeness = (likeness + nearness(whereabouts(denial), there)) / 2
+            closeness += 2 * has_words + (not set(denial.sites).isdisjoint(there))
+            if closeness > most:
+                best, most = denial, closeness
+    return best
+
+
+def _is_blanket(denial: Statement) -> bool:
+    return denial.polarity == NORMAL and not denial.kinds
+
+
+def _cues(denial: Statement, claim: Statement, there: list[Site]) -> tuple[str, ...]:
+    denied = {finding.name for finding in denial.findings} or denial.kinds
+    within = {name for site in there for name in site.within}
+    return holding(
+        {
+            "they share a word": bool(short((*claim.term, *claim.unknown)) & short((*denial.term, *denial.unknown))),
+            "they share a site": not set(denial.sites).isdisjoint(there),
+            "all is called normal": _is_blanket(denial),
+            "the qualifiers fit": qualifiers_fit(denial, claim, strictly=False),
+            "the qualifiers fit strictly": qualifiers_fit(denial, claim, strictly=True),
+            "its kind is denied": not denied.isdisjoint(claim.kinds),
+            "its sign is denied": any(not denied.isdisjoint(finding.signs) for finding in claim.findings),
+            "the denial is narrower": any(site.name not in within for site in denial.sites),
+        }
+    )
+
+
+def turned_roots(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    """Words that one text only denies and the other only affirms."""
+    for denying, affirming in ((scene.dictation, part.digest), (part.digest, scene.dictation)):
+        turned = affirming.affirmed_roots - affirming.denied_roots - denying.affirmed_roots
+        for denial in (s for s in denying.denials[:_MOST_DENIALS] if s.polarity == NEGATED):
+            own = {root for root in words_of(denial) if len(root) > 3}
+            if own.isdisjoint(turned):
+                continue
+            claim, common = max(((s, own & turned & words_of(s)) for s in affirming.claims), key=lambda p: len(p[1]))
+            cues = {
+                "several words are turned": len(common) > 1,
+                "all its words are turned": own <= common,
+                "half its words are turned": len(common) * 2 >= len(own),
+                "its term is turned": not common.isdisjoint(short(denial.term)),
+                "an unlisted word is turned": not common.isdisjoint(short(denial.unknown)),
+                "the qualifiers fit": qualifiers_fit(denial, claim, strictly=False),
+            }
+            problem, given, said = (AFFIRMS, denial, claim) if denying is scene.dictation else (DENIES, claim, denial)
+            yield Suspicion("turned root", "negation", problem, given, said, holding(cues))

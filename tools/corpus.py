@@ -1,0 +1,66 @@
+"""The labelled batches, as the suspicions that each report raises."""
+
+import json
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mutations import mutations
+
+from overread.grading.rubric import load_rubric
+from overread.tasks.base import Task
+from overread.tasks.radiology.alignment.weighing.weights import family
+from overread.tasks.radiology.report import Report
+
+PAIRS = Path(__file__).resolve().parent.parent / "tests" / "tasks" / "radiology" / "pairs"
+MUTATED_EVERY = 3
+
+
+class Noticed(NamedTuple):
+    rule: str
+    family: str
+    words: tuple[str, ...]
+    """Its problem and its two passages, by which it is known again in a variant of the report."""
+    cues: tuple[str, ...]
+
+
+class Sample(NamedTuple):
+    case: str
+    label: str
+    """Faithful, error or mutation. A case's first sample is its own report."""
+    noticed: list[Noticed]
+
+
+@cache
+def task() -> Task[Any, Report]:
+    return load_rubric("radiology").task
+
+
+def samples_of(batch: Path) -> list[Sample]:
+    rows = map(json.loads, batch.read_text(encoding="utf-8").splitlines())
+    return [sample for number, row in enumerate(rows) for sample in _samples(row, number % MUTATED_EVERY == 0)]
+
+
+def _samples(row: dict[str, Any], mutates: bool) -> Iterator[Sample]:
+    case = task().case({name: row[name] for name in ("id", "locale", "exam", "findings")})
+    base = task().parse(case, row["report"])
+    yield Sample(case.id, "faithful", _noticed(base))
+    for variant in (variant for variant in row["variants"] if variant["kind"] != "contrast_hallucination"):
+        text = row["report"]
+        for old, new in variant["edits"]:
+            text = text.replace(old, new)
+        yield Sample(case.id, variant["label"], _noticed(task().parse(case, text)))
+    for text in mutations(base) if mutates else ():
+        yield Sample(case.id, "mutation", _noticed(task().parse(case, text)))
+
+
+def _noticed(report: Report) -> list[Noticed]:
+    alignment = report.alignment
+    return [
+        Noticed(
+            one.rule, family(one), (one.problem, *one.texts), tuple(map(sys.intern, sorted(alignment.cues.of(one))))
+        )
+        for one in alignment.suspicions
+    ]

@@ -1,0 +1,72 @@
+"""Wrong reports made from a right one, in ways that the batches' writers seldom chose.
+
+Without them the fit would learn that a rule is unreliable merely because its kind of error is rare in the batches.
+"""
+
+import re
+from collections.abc import Iterator
+
+from overread.tasks.radiology.alignment.conclusions import urgency
+from overread.tasks.radiology.alignment.pairs import Pair
+from overread.tasks.radiology.planting import Planter, plant
+from overread.tasks.radiology.report import Report
+from overread.text.lexicon import URGENT
+
+WORDS = {
+    "en-US": {"side": r"\b(right|left)\b", "both": "bilateral", "one": "right", "normal": "The {} is normal"},
+    "pt-BR": {"side": r"\b(à )?(direit|esquerd)[oa]\b", "both": "bilateral", "one": "à direita", "normal": "{} normal"},
+}
+
+
+def mutations(report: Report) -> Iterator[str]:
+    planter, words = Planter(report), WORDS[report.house.locale]
+    found: list[str | None] = [text for kind, text in plant(report) if kind != "contrast_hallucination"]
+    if (main := planter.main()) is not None:
+        found += [_other_sides(planter, main, words), _called_normal(planter, main, words)]
+        found += _denied(planter, main, report)
+        found += [_unconcluded(planter, main, report)]
+    return (text for text in found if text is not None and text != planter.source)
+
+
+def _other_sides(planter: Planter, pair: Pair, words: dict[str, str]) -> str | None:
+    sides, text = pair.dictated.attributes.get("side", ()), pair.reported.text
+    if "side" in pair.dictated.inherited or pair.reported.attributes.get("side") != sides:
+        return None
+    old, new = (words["side"], words["both"]) if len(sides) == 1 else (r"\bbilatera(l|is)\b", words["one"])
+    return planter.edited(pair.reported, re.sub(old, new, text, count=1, flags=re.IGNORECASE))
+
+
+def _called_normal(planter: Planter, pair: Pair, words: dict[str, str]) -> str | None:
+    """The organ's sentence gives way to a normal one, and the conclusion stays."""
+    passage, sites = pair.reported.passage, [site for site in pair.dictated.location if not site.tissue]
+    spans = [(start, end) for start, end, senses in passage.spans if not set(senses).isdisjoint(sites)]
+    if not spans:
+        return None
+    return planter.source.replace(passage.text, words["normal"].format(passage.sentence.quote(*spans[0])), 1)
+
+
+def _denied(planter: Planter, pair: Pair, report: Report) -> list[str | None]:
+    """The finding is denied in a further line of the findings, and in place of its line in the conclusion."""
+    found = []
+    for one in (pair, *_in_conclusion(pair, report)[:1]):
+        sentence, term = one.reported.passage.sentence, one.reported.term
+        starts = [at for at in range(len(sentence.stems)) if term and sentence.stems[at : at + len(term)] == term]
+        if starts and one.reported.findings[:1] == pair.dictated.findings[:1] and "composed" not in one.reported.roles:
+            denial = planter.words["denial"].format(sentence.quote(starts[0], starts[0] + len(term)).lower())
+            is_named = bool(one.reported.findings[0].at) and len(report.alignment.findings.about[pair.dictated]) == 1
+            if one is not pair:
+                found.append(denial.join(planter.source.rsplit(one.reported.passage.text, 1)))
+            elif is_named:
+                found.append(planter.append(f"{denial}."))
+    return found
+
+
+def _unconcluded(planter: Planter, pair: Pair, report: Report) -> str | None:
+    lines = {one.reported.passage for one in _in_conclusion(pair, report)}
+    if urgency(pair.dictated) != URGENT or len(lines) != 1 or len(report.alignment.conclusion.passages) < 2:
+        return None
+    return "".join(planter.source.rsplit(lines.pop().text, 1))
+
+
+def _in_conclusion(pair: Pair, report: Report) -> list[Pair]:
+    return [one for one in report.alignment.conclusion.about.get(pair.dictated, ()) if one.is_firm]
