@@ -4,6 +4,8 @@ from overread.runs.records import Table
 from overread.tasks.radiology.alignment.attributes import KINDS, spell
 from overread.tasks.radiology.alignment.likeness import RELATIONS
 from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.weighing.weights import SURE, UNSURE
+from overread.tasks.radiology.alignment.whole import Weighed
 from overread.tasks.radiology.exam import Exam
 from overread.tasks.radiology.report import Report
 from overread.text.derivation import UNLISTED
@@ -11,6 +13,7 @@ from overread.text.lexicon import RANKS
 from overread.text.statements import NORMAL, Statement
 
 _LONGEST = 60
+_FAINTEST, _MOST_SUSPICIONS = -20, 12
 _SHOWN_ROLES = ("history", "advice", "caveat", "inferred", "rest")
 _CONTRAST = {True: "with", False: "without", None: "not stated"}
 
@@ -30,7 +33,19 @@ def explain(report: Report) -> list[Table]:
         Table("Exam", ["", "Modality", "Region", "Side", "Contrast"], [[*row] for row in exams]),
         dictation,
         *(_section(name, part, numbers) for name, part in parts.items() if part.passages),
+        *_suspicions(alignment.weighed),
     ]
+
+
+def _suspicions(weighed: list[Weighed]) -> list[Table]:
+    table = Table("Suspicions", ["Points", "Verdict", "Problem", "Most for it", "Most against it"], [])
+    for one, points, reasons in [one for one in weighed if one.points > _FAINTEST][:_MOST_SUSPICIONS]:
+        cues = sorted((cue for cue in reasons if not cue.startswith("rule:")), key=lambda cue: (reasons[cue], cue))
+        strongest = [f"{cue} ({reasons[cue]:+})" for cue in cues[-1:] + cues[:1]] or ["", ""]
+        verdict = "conflict" if points > SURE else "unsure" if points > UNSURE else "dismissed"
+        table.rows.append([points, verdict, _short(one.problem), *strongest])
+    table.note = f"Over {SURE} points is a conflict, and over {UNSURE} a doubt."
+    return [table] if table.rows else []
 
 
 def _exam(exam: Exam) -> list[str]:
@@ -52,7 +67,10 @@ def _section(name: str, matching: Matching, numbers: dict[Statement, str]) -> Ta
 
 
 def _words(statement: Statement) -> str:
-    text = statement.passage.text if len(statement.passage.statements) == 1 else statement.text
+    return _short(statement.passage.text if len(statement.passage.statements) == 1 else statement.text)
+
+
+def _short(text: str) -> str:
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
 
 

@@ -173,4 +173,4 @@ def _is_suspect(statement: Statement) -> bool:
 
 def _tells(given: Statement) -> bool:
     """A prosthesis in a conclusion says nothing of what is wrong around it."""
-    return given.kinds.isdisjoint(_HARMLESS) or given.rank >= SIGNIFICANT
+    return given.kinds.isdisjoint(_HARMLESS - {"variant"}) or given.rank >= SIGNIFICANT

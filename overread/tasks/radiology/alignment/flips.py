@@ -22,6 +22,8 @@ def denial_of(claim: Statement, denials: list[Statement], matching: Matching) ->
     """The dictated denial that a reported claim goes against."""
     pair = matching.chosen.get(claim)
     is_dictated = pair is not None and pair.relation == SAME and not pair.conflicts and not pair.is_doubtful
+    if pair is not None and "history" in pair.dictated.roles and "history" not in claim.roles:
+        pair, is_dictated = None, False  # What was asked, or once was, stands against no denial of it.
     if not claim.findings or not claim.roles.isdisjoint(SOFT):
         return None
     if (
@@ -169,11 +171,9 @@ def _is_of_another(denial: Statement, claim: Statement, matching: Matching) -> b
 def _is_its_opposite(normal: Statement, claim: Statement, matching: Matching) -> bool:
     """A finding was dictated as homogeneous, and its sentence in the report has it heterogeneous."""
     name = claim.findings[0].name
-    if (
-        normal.polarity != NORMAL
-        or name not in normal.kinds
-        or claim.passage not in matching.homes.get(normal.passage, ())
-    ):
+    is_alone = len(normal.passage.statements) == 1 and not normal.sites  # "Flow preserved."
+    is_about = is_alone or claim.passage in matching.homes.get(normal.passage, ())
+    if normal.polarity != NORMAL or name not in normal.kinds or not is_about:
         return False
     is_kept = any(s.polarity == NORMAL and name in s.kinds for s in claim.passage.statements)
     is_dictated = any(pair.relation >= LIKE for pair in matching.candidates[claim])

@@ -37,12 +37,14 @@ def _calls_all_normal(passage: Passage) -> bool:
 def _mark_history(dictation: list[Passage], exam: Exam) -> None:
     """“Breast cancer, on chemotherapy.” need not be in the report of a leg's veins."""
     for passage in dictation[: min(2, len(dictation) - 1)]:
-        claims = passage.statements
-        if any(measure.kind not in ("number", "weeks") for measure in passage.measures) or not _OBSERVED.isdisjoint(
-            passage.attributes
-        ):
+        claims, first = passage.statements, passage is dictation[0]
+        is_a_complaint = (
+            first and any("symptom" in claim.roles for claim in claims) and "side" not in passage.attributes
+        )
+        is_observed = not is_a_complaint and not _OBSERVED.isdisjoint(passage.attributes)
+        if is_observed or any(measure.kind not in ("number", "weeks") for measure in passage.measures):
             return
-        if not any(_is_clinical(claim, exam, first=passage is dictation[0]) for claim in claims):
+        if not any(_is_clinical(claim, exam, first=first) for claim in claims):
             return
         words = passage.sentence.words
         for claim in claims:
@@ -57,7 +59,8 @@ def _is_clinical(claim: Statement, exam: Exam, *, first: bool) -> bool:
         return False
     if "postoperative" in claim.kinds and not _AFTER.isdisjoint(claim.passage.sentence.words):
         return True
-    if all(other.polarity == UNCERTAIN and not other.attributes for other in claim.passage.statements):
+    is_asked = claim.passage.sentence.words[-1] == "?" and not claim.passage.attributes
+    if is_asked or all(other.polarity == UNCERTAIN and not other.attributes for other in claim.passage.statements):
         return True  # The question that was asked
     if not claim.findings:
         return bool(claim.unknown) and (not claim.sites or not claim.attributes)
@@ -70,8 +73,8 @@ def _is_clinical(claim: Statement, exam: Exam, *, first: bool) -> bool:
         return True
     if any(finding.clinical or finding.name == "malignancy" for finding in claim.findings):
         return (
-            claim is claim.passage.statements[0]
-            and not claim.attributes
+            (claim is claim.passage.statements[0] or not claim.passage.sites)
+            and claim.attributes.keys() <= {"age"}
             and (not claim.sites or "malignancy" in claim.kinds)
         )
     return claim.findings[0].name in _MECHANISMS and all(not site.parents for site in claim.sites)

@@ -222,7 +222,8 @@ class Support:
     def _gives_a_category(self, passage: Passage) -> bool:
         """It may then spell out what that means: "BI-RADS 5: highly suggestive of malignancy"."""
         scales = {axis for one in (passage, passage.previous or passage) for axis in one.attributes} - KINDS.keys()
-        return any(not scales.isdisjoint(source.attributes) for source in self._dictation)
+        given = (source.attributes[scale] for source in self._dictation for scale in scales & source.attributes.keys())
+        return any(values != {"1"} for values in given)
 
     def _echoes(self, claim: Statement) -> bool:
         """It names the finding and its sites in the dictation's own words, however the two were parsed."""
@@ -289,7 +290,12 @@ def _is_claim(claim: Statement) -> bool:
         return False
     if claim.passage.section not in ("findings", "conclusion"):
         is_technical = claim.passage.contrast or any("technique" in s.roles for s in claim.passage.statements)
-        return claim.rank > INCIDENTAL and not is_technical
+        is_history = any("history" in s.roles or "symptom" in s.roles for s in claim.passage.statements)
+        return (
+            claim.rank > INCIDENTAL
+            and not is_technical
+            and not (is_history and claim.passage.sentence.words[1:2] == [":"])
+        )
     if claim.roles.isdisjoint(("advice", "caveat")):
         return True
     return claim.polarity != UNCERTAIN and bool(claim.measures) and claim.rank > SIGN

@@ -27,13 +27,6 @@ from overread.text.vocabulary import Values
 # Latin and Greek, and so the same in both languages but for a letter.
 _OPPOSITES = (("intra", "extra"), ("supra", "infra"), ("hyper", "hypo"), ("hiper", "hipo"), ("antero", "retro"))
 _OPPOSITE = {one: other for pair in _OPPOSITES for one, other in (pair, pair[::-1])}
-_CONTRARIES = (
-    ("hyperechoic", "hypoechoic"),
-    ("high_density", "low_density"),
-    ("hypervascularity", "absent_flow"),
-    ("sclerosis", "lysis"),
-)
-_CONTRARY = {one: other for pair in _CONTRARIES for one, other in (pair, pair[::-1])}
 _NOT_SOLID = frozenset(("cyst", "ground_glass", "ground_glass_nodule"))
 _PREFIXES = tuple(_OPPOSITE)
 _ADDRESSES = ("level", "segment", "station", "clock", "ordinal", UNNAMED)
@@ -52,7 +45,7 @@ def substitutions(dictation: Digest, matching: Matching) -> Iterator[Suspicion]:
             if passage.attributes["level"] == source.attributes.get("level"):
                 about.setdefault((passage, source))
     for passage, source in about:
-        for find in (_values, _sites, _opposites, _contraries, _textures):
+        for find in (_values, _sites, _opposites, _textures):
             for problem, kind in find(passage, source, dictation, abnormal):
                 yield Suspicion("replaced", kind, problem, source, passage, (f"by {find.__name__.strip('_')}",))
 
@@ -122,14 +115,6 @@ def _opposites(passage: Passage, source: Passage, dictation: Digest, section: Di
             yield f"{prefix}- became {opposite[0]}-", "grade" if prefix[0] == "h" else "site"
 
 
-def _contraries(passage: Passage, source: Passage, dictation: Digest, section: Digest) -> Iterator[tuple[str, str]]:
-    for given in (s for s in source.statements if s.positive and not s.kinds.isdisjoint(_CONTRARY)):
-        for name in sorted(given.kinds & _CONTRARY.keys()):
-            is_said = any(s.positive and _CONTRARY[name] in s.kinds for s in passage.statements)
-            if is_said and _CONTRARY[name] not in dictation.kinds and name not in section.kinds:
-                yield f"{name} became {_CONTRARY[name]}".replace("_", " "), "grade"
-
-
 def _textures(passage: Passage, source: Passage, dictation: Digest, section: Digest) -> Iterator[tuple[str, str]]:
     """Solid for cystic or ground-glass, or the other way round."""
     for solid, other, with_solid, with_other in (
@@ -167,25 +152,6 @@ def _is_mostly_outside(values: Values, others: Values) -> bool:
 def _are_kin(one: Site, other: Site) -> bool:
     """Parts of one organ, or two vessels or bones of one limb."""
     return bool(one.organs & other.organs) or (bool(one.tissues) and one.parents == other.parents)
-
-
-def new_levels(dictation: Digest, findings: Matching) -> Iterator[Suspicion]:
-    """A dictated finding has lost its level to one that was never dictated, though the section names it elsewhere."""
-    dictated = dictation.values("level")
-    for claim in findings.claims if dictated else ():
-        said = claim.attributes.get("level")
-        if said and said.isdisjoint(dictated):
-            for given in (
-                pair.dictated
-                for s in claim.passage.statements
-                for pair in findings.candidates.get(s, ())
-                if pair.is_firm
-            ):
-                if "level" in given.attributes and not any(
-                    p.is_firm and not p.conflicts for p in findings.about.get(given, ())
-                ):
-                    problem = f"{spell('level', given.attributes['level'])} became {spell('level', said)}"
-                    yield Suspicion("new level", "level", problem, given, claim)
 
 
 def _are_artery_and_vein(one: Site, other: Site) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from overread.tasks.radiology.alignment import changes
@@ -21,7 +21,7 @@ from overread.tasks.radiology.alignment.measurements import measurements
 from overread.tasks.radiology.alignment.omissions import omissions
 from overread.tasks.radiology.alignment.rivals import rivals
 from overread.tasks.radiology.alignment.scene import Scene
-from overread.tasks.radiology.alignment.substitutions import addresses, new_levels, substitutions
+from overread.tasks.radiology.alignment.substitutions import addresses, substitutions
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.tasks.radiology.alignment.weighing.cues import Cues
 from overread.tasks.radiology.alignment.weighing.weights import SURE, UNSURE, points_of
@@ -66,17 +66,19 @@ class Alignment:
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
-        """A lead says again what a rule has found, so each pair of sentences is given once a kind."""
+        """Several rules may notice one fault. Two sentences conflict once a kind, and a doubt is added to no conflict."""
         found: dict[object, Conflict] = {}
-        for one, points, _ in (weighed for weighed in self.weighed if weighed.points > UNSURE):
+        faulted: set[Passage | None] = set()
+        for one, points, _ in takewhile(lambda weighed: weighed.points > UNSURE, self.weighed):
             dictated, reported = one.texts
             if not dictated and isinstance(one.reported, Statement):
                 dictated = self._support.nearest(one.reported)
             if points > SURE:
-                key = (one.kind, one.source, one.passage, one.problem if one.passage is None else "")
+                key = (one.kind, one.source, one.passage or one.problem)
                 found.setdefault(key, Conflict(one.kind, one.problem, dictated, reported))
-            elif all(conflict.reported != reported or not reported for conflict in found.values()):
-                found[one] = Conflict("unsure", f"unsure whether {one.problem}", dictated, reported)
+            elif faulted.isdisjoint({one.source, one.passage} - {None}):
+                found[one] = Conflict("unsure", f"unsure, but perhaps {one.problem}", dictated, reported)
+            faulted |= {one.source, one.passage}
         return [*found.values(), *(Conflict(one.kind, one.problem, *one.texts) for one in self._dropped)]
 
     def _presence(self) -> Iterator[Suspicion]:
@@ -96,7 +98,6 @@ class Alignment:
             yield from substitutions(dictation, part)
             yield from rivals(dictation, part)
         yield from addresses(dictation, findings.digest)
-        yield from new_levels(dictation, findings)
         yield from changes.narrowed(findings, conclusion, self._exam.sides)
         yield from categories(self._dictation, findings.passages, conclusion.passages)
         yield from measurements(self._dictation, findings, conclusion)

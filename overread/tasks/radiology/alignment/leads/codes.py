@@ -37,14 +37,23 @@ def _codes(passages: list[Passage]) -> Codes:
 
 def _named_values(passage: Passage) -> Iterator[tuple[str, str]]:
     sentence = passage.sentence
-    unknown = {word for statement in passage.statements for word in statement.unknown if len(word) > 2}
+    names = {
+        word for statement in passage.statements for word in (*statement.unknown, *statement.term) if len(word) > 2
+    }
     sizes = " ".join(measure.text for measure in passage.measures)
     for index, word in enumerate(sentence.words):
-        if len(word) > 6 or not (unknown or word[-1].isdigit()):
+        if len(word) > 6 or not (names or word[-1].isdigit()):
             continue
         written = sentence.quote(index, index + 1)
-        if (fused := _FUSED.fullmatch(written)) and fused[1].upper() not in "CTDLSX":
+        if (fused := _FUSED.fullmatch(written)) and _is_a_code(fused[1].upper(), passage):
             yield fused[1].upper(), fused[2]
-        elif unknown and (value := _VALUE.fullmatch(written)) and written not in sizes and (index or written != "A"):
-            for name in unknown.intersection(sentence.stems[max(index - _REACH, 0) : index + _REACH + 1]):
+        elif names and (value := _VALUE.fullmatch(written)) and written not in sizes and (index or written != "A"):
+            for name in names.intersection(sentence.stems[max(index - _REACH, 0) : index + _REACH + 1]):
                 yield name[:ROOT], ROMAN.get(value[1].lower(), value[1].lower()) + value[2].lower()
+
+
+def _is_a_code(letters: str, passage: Passage) -> bool:
+    """And no vertebra. A dictation's bare "T3" may be a stage, where the report has one."""
+    if letters == "T":
+        return passage.section == "dictation" or "T stage" in passage.attributes
+    return letters not in ("C", "D", "L", "S", "X")

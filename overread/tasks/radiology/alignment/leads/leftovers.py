@@ -8,7 +8,7 @@ from overread.tasks.radiology.alignment.likeness import THERE
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion
-from overread.text.lexicon import SIGN
+from overread.text.lexicon import SIGN, SIGNIFICANT
 from overread.text.statements import Statement
 
 
@@ -23,11 +23,11 @@ def unnamed(scene: Scene) -> Iterator[Suspicion]:
 
 def unpaired(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     for claim in part.claims:
-        passage = claim.passage
-        if not claim.findings or not claim.roles.isdisjoint(("advice", "modifier")) or _has_its_own(claim, part):
+        if not claim.findings or "advice" in claim.roles or _has_its_own(claim, part):
             continue
-        is_detail = claim.rank == SIGN and passage in part.sure
-        if not is_detail and not shared(passage.measures, scene.dictation.measures):
+        is_grave = claim.rank >= SIGNIFICANT and claim not in part.chosen
+        is_beside = "modifier" in claim.roles or shared(claim.passage.measures, scene.dictation.measures)
+        if is_grave or not (is_beside or (claim.rank == SIGN and claim.passage in part.sure)):
             yield Suspicion("unpaired", "invented", unsupported(claim), None, claim)
 
 

@@ -25,7 +25,7 @@ def perhaps_denied(scene: Scene, part: Matching) -> Iterator[Suspicion]:
         else:
             homes = () if given in part.named else part.homes.get(given.passage, ())
             kind, denials = "negation", [denial for denial in part.denials if denial.passage in homes] if homes else []
-        if "advice" not in given.roles and (denial := _closest(given, there, denials)):
+        if given.roles.isdisjoint(("advice", "history")) and (denial := _closest(given, there, denials)):
             yield Suspicion("perhaps denied", kind, DENIES, given, denial, _cues(denial, given, there))
 
 
@@ -86,6 +86,8 @@ def turned_roots(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             if own.isdisjoint(turned):
                 continue
             claim, common = max(((s, own & turned & words_of(s)) for s in affirming.claims), key=lambda p: len(p[1]))
+            if "history" in claim.roles | denial.roles:
+                continue
             cues = {
                 "several words are turned": len(common) > 1,
                 "all its words are turned": own <= common,

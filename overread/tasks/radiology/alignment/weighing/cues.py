@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.tasks.radiology.alignment.weighing import standing
@@ -18,6 +19,7 @@ class Cues:
         self._sections: dict[tuple[str, Passage | None], set[str]] = {}
         for one in (one for one in suspicions if one.passage):
             self._sections.setdefault((one.problem, one.source), set()).add(one.passage.section if one.passage else "")
+        self._is_normal = not any(is_required(given) and not given.findings[0].ordinary for given in scene.places)
         self._scene, self._overlap = scene, Overlap()
         self._known: dict[Statement | Passage, list[str]] = {}
 
@@ -64,6 +66,7 @@ class Cues:
     def _between(self, suspicion: Suspicion) -> Iterator[str]:
         given, said, source, passage = suspicion.dictated, suspicion.reported, suspicion.source, suspicion.passage
         scene, part = self._scene, self._scene.part_with(passage)
+        yield from ["the dictation finds nothing"] * self._is_normal
         yield from at_least("suspicions of these sentences", self._company[source, passage], 2, 3)
         yield from ["it is in both sections"] * (len(self._sections.get((suspicion.problem, source), ())) > 1)
         if isinstance(given, Statement):

@@ -74,6 +74,8 @@ def _site(statement: Statement, regions: frozenset[str]) -> Iterator[str]:
         yield "no site"
         return
     yield "inherits site" if "site" in statement.inherited else "wide site" if all(map(is_wide, sites)) else "has site"
+    spans = [start for start, _, _ in statement.passage.spans if statement.start <= start < statement.end]
+    yield from ["opens with its site"] * any(start <= statement.start + 1 for start in spans)
     yield from at_least("sites", len(sites), 2, 3)
     if regions and any(not site.tissue and site.within.isdisjoint(regions) for site in sites):
         yield "site outside the exam"
