@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 PRODUCT := $(VENV)/.product
 TOOLS := $(VENV)/.tools
 
-.PHONY: demo test lint bench snapshots
+.PHONY: demo test lint bench weights snapshots
 
 demo: $(PRODUCT)  ## Grade the rule-based agent on the lite suite, against its snapshots.
 	$(BIN)/pytest -v --agent "$(BIN)/python agents/radiology_rules.py"
@@ -21,6 +21,10 @@ lint: $(TOOLS)
 bench: $(PRODUCT)
 	$(BIN)/python benchmarks/reader.py
 	$(BIN)/python benchmarks/speed.py
+
+weights: $(TOOLS)  ## Refit the radiology weights, and accept the batches' present misses.
+	$(BIN)/python tools/fit_weights.py
+	$(BIN)/python -m tests.tasks.radiology.test_regression_pairs
 
 snapshots: $(PRODUCT)  ## Accept the rule-based agent's present reports.
 	for locale in en-US pt-BR; do \

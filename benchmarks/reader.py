@@ -37,7 +37,7 @@ Answer = tuple[Case, str]
 
 
 def rows_of(locale: str) -> list[Row]:
-    lines = (line for path in sorted(PAIRS.glob("*.jsonl")) for line in path.read_bytes().splitlines())
+    lines = (line for path in sorted(PAIRS.glob("batch-*.jsonl")) for line in path.read_bytes().splitlines())
     return [row for row in map(json.loads, lines) if row["locale"] == locale]
 
 

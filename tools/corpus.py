@@ -16,6 +16,8 @@ from overread.tasks.radiology.report import Report
 
 PAIRS = Path(__file__).resolve().parent.parent / "tests" / "tasks" / "radiology" / "pairs"
 MUTATED_EVERY = 3
+FIRST_BATCH = 33
+"""The rules were fitted to the earlier ones case by case, which leaves too few false alarms there to learn from."""
 
 
 class Noticed(NamedTuple):
@@ -31,6 +33,10 @@ class Sample(NamedTuple):
     label: str
     """Faithful, error or mutation. A case's first sample is its own report."""
     noticed: list[Noticed]
+
+
+def bundled_batches() -> list[Path]:
+    return [path for path in sorted(PAIRS.glob("*.jsonl")) if int(path.stem[-3:]) >= FIRST_BATCH]
 
 
 @cache

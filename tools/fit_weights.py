@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from corpus import PAIRS, Noticed, Sample, samples_of
+from corpus import Noticed, Sample, bundled_batches, samples_of
 from scipy import optimize, sparse
 
 from overread.tasks.radiology.alignment.weighing.weights import ANY, WEIGHTS
@@ -118,7 +118,7 @@ def main() -> None:
     args = parser.parse_args()
     gc.set_threshold(100_000)
     with Pool() as pool:
-        batches = pool.map(samples_of, args.batches or sorted(PAIRS.glob("*.jsonl")), chunksize=1)
+        batches = pool.map(samples_of, args.batches or bundled_batches(), chunksize=1)
     weights = fit([sample for batch in batches for sample in batch])
     write(weights, args.out)
     print(f"{sum(map(len, weights.values())):,} weights from {sum(map(len, batches)):,} reports in {args.out}")

@@ -11,7 +11,7 @@ from overread.text.wordlists import word_lists
 TRENDS = (frozenset(("worse",)), frozenset(("better",)))
 _BOTH = frozenset(("right", "left"))
 _UNSPECIFIED_CHANGE = (("enlargement",), ("atrophy", "stenosis", "height_loss"))
-_VESSELS = ("vessel", "artery", "vein")
+_VESSELS = ("vessel", "artery", "vein", "heart")
 _LIMBS = ("upper_limb", "lower_limb")
 _BLOCKED = frozenset(("occlusion", "thrombosis"))
 _VAGUE = "abnormality"
@@ -66,6 +66,12 @@ class Composer:
         """An opacified vessel is open, and an opacified sinus is full."""
         sites = segment.place.sites
         is_vessel = all(not site.within.isdisjoint(_VESSELS) for site in sites)
+        if (
+            segment.normals
+            and is_vessel
+            and any(w.startswith(self._opacify) for w in words[segment.start : segment.end])
+        ):
+            segment.roles.add("contrast")
         if segment.normals and words[segment.normals[0][0]].startswith(self._opacify):
             if all(site.airy and "head" in site.within for site in sites) and "contrast" not in segment.roles:
                 segment.findings.append((segment.normals.pop(0)[0], (self._known["opacity"],)))

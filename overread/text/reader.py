@@ -5,6 +5,7 @@ from functools import cache
 
 from overread.text.composing import Composer
 from overread.text.context import Context
+from overread.text.contrast import speaks_of_contrast
 from overread.text.ellipsis import Phrase, phrases
 from overread.text.labels import label
 from overread.text.landmarks import set_landmarks_aside
@@ -175,7 +176,7 @@ def _passage(sentence: Sentence, section: str, segments: list[Segment], marks: l
         whole.sites += segment.place.sites
         whole.measures += segment.place.measures
         whole.add(segment.place.attributes)
-        if _speaks_of_contrast(segment, marks):
+        if speaks_of_contrast(segment, marks, section):
             contrast.append(sentence.quote(segment.start, segment.end))
     return Passage(sentence, section, [], whole.sites, whole.attributes, whole.measures, spans, contrast)
 
@@ -207,19 +208,6 @@ def _denies(segment: Segment, marks: list[str]) -> bool:
     if segment.findings:
         return all(marks[at] == NEGATED for at, _ in segment.findings)
     return bool(segment.normals) or NEGATED in marks[segment.start : segment.end]
-
-
-def _speaks_of_contrast(segment: Segment, marks: list[str]) -> bool:
-    if "contrast" in segment.roles:
-        is_said = (
-            NEGATED not in marks[segment.start : segment.end]
-            or bool(segment.findings or segment.normals)
-            or "phase" in segment.roles
-        )
-    else:
-        is_said = any("enhancement" in senses[0].kinds for _, senses in segment.findings)
-    is_earlier = 0 <= segment.past <= segment.start + 2
-    return is_said and not is_earlier and segment.roles.isdisjoint(("advice", "caveat", "no contrast"))
 
 
 @cache

@@ -58,6 +58,8 @@ class Tagger:
                                 meaning, end = node[MEANING], index + 1
                         elif stems[index] not in skipped and not self._is_inset(stems, start, index, node):
                             break
+            if meaning and "no contrast" in meaning.roles and self._is_followed_by_a_leak(stems, end):
+                meaning, end = root[stems[start]].get(MEANING), start + 1  # "Without contrast extravasation"
             if end == start + 1 and words[start] in exact:
                 meaning = exact[words[start]]
             if numbers:
@@ -81,6 +83,8 @@ class Tagger:
                 meaning = self._derivation.meaning(words[start], stems[start])
                 if meaning is not None and meaning.sites:
                     meaning = derived_site(meaning, regions)
+            elif meaning.normal is not None and end > start + 1:  # "Enhances normally"
+                tags += [tag for tag in self._inner(stems, start, end) if isinstance(tag[2], Meaning) and tag[2].roles]
             elif meaning.sites or meaning.findings:
                 meaning = self._sense(
                     meaning, regions, is_one_word=end == start + 1 and not words[start].endswith(self._endings)
@@ -145,6 +149,10 @@ class Tagger:
                 else:
                     head = head if meaning and meaning.attributes else []
 
+    def _is_followed_by_a_leak(self, stems: list[str], end: int) -> bool:
+        following = self._vocabulary.look_up(stems[end : end + 1])
+        return following is not None and any("extravasation" in finding.kinds for finding in following.findings)
+
     def _is_inset(self, stems: list[str], start: int, index: int, node: dict[str, Any]) -> bool:
         """An organ's adjective may stand within a finding's name: "implantes ósseos secundários"."""
         if not self._head_comes_first or index != start + 1 or index + 1 == len(stems) or stems[index + 1] not in node:
@@ -153,10 +161,12 @@ class Tagger:
         return bool(whole and whole.findings and inset and inset.sites and not inset.findings)
 
     def _inner(self, stems: list[str], start: int, end: int) -> list[Tag]:
-        """Sides and positions within a longer term: "right" and "upper" in "upper lobe of the right lung"."""
+        """What words still mean within a longer term: "right" and "upper" in "upper lobe of the right lung"."""
         tags: list[Tag] = []
-        for stem in stems[start:end]:
-            meaning = self._vocabulary.trie.get(stem, {}).get(MEANING)
+        for index in range(start, end):
+            node = self._vocabulary.trie.get(stems[index], {})
+            longer = node.get(stems[index + 1], {}) if index + 1 < end and end > start + 2 else {}
+            meaning = longer[MEANING] if MEANING in longer and longer[MEANING].inner else node.get(MEANING)
             if meaning is not None and meaning.inner is not None:
                 tags.append((start, end, meaning.inner))
         return tags

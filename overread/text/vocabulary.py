@@ -34,6 +34,9 @@ class Meaning:
     """What it still means as one word of a longer term. "Small bowel" has no grade, but "upper lobe" has a height."""
 
 
+_CONTRAST = Meaning(roles=frozenset(("contrast",)))
+
+
 class Vocabulary:
     def __init__(self, locale: str, lexicon: Lexicon, abbreviations: Mapping[str, str] | None = None) -> None:
         self.locale, self.lexicon = locale, lexicon
@@ -49,6 +52,7 @@ class Vocabulary:
                 meaning = self._meaning(term)
                 self._note(term, lexicon.findings[name])
                 meaning.findings = tuple(dict.fromkeys((*meaning.findings, lexicon.findings[name])))
+                meaning.inner = _CONTRAST if name == "enhancement" else meaning.inner
         for name, entry in lexicon.site_entries.items():
             for term in expand(entry.terms.get(locale[:2], "")):
                 meaning = self._meaning(term)
@@ -141,3 +145,4 @@ class Vocabulary:
             meaning.normal = frozenset(values)
         else:
             meaning.roles |= {" ".join((kind, *values))}
+            meaning.inner = _CONTRAST if kind == "contrast" else meaning.inner

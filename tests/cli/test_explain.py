@@ -48,7 +48,8 @@ def test_a_run_file_is_explained_as_it_was_graded(project):
     (one,) = explained(project, "run.jsonl", "swapped")
     record = project.records()[1]
     assert all(one[name] == record[name] for name in ("id", "verdict", "score", "failed", "answer_hash"))
-    assert [table["title"] for table in one["tables"]] == ["Exam", "Dictation", "Findings", "Conclusion"]
+    assert [table["title"] for table in one["tables"]] == ["Exam", "Dictation", "Findings", "Conclusion", "Suspicions"]
+    assert one["tables"][-1]["rows"][0][1] == "conflict"
     assert all(len(row) == len(table["columns"]) for table in one["tables"] for row in table["rows"])
 
 

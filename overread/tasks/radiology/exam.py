@@ -81,7 +81,7 @@ def read_exam(text: str, locale: str) -> Exam:
     ):
         sides.add("left")
     contrast = said.get("contrast", [])
-    if not contrast and any(map(_ends_in_with, found)):
+    if not contrast and ("seldom" in said or any(map(_ends_in_with, found))):
         contrast = ["with"]
     unenhanced = bool(contrast or said.get("usually")) or (
         bool(modalities) and all(modality in _UNENHANCED for modality in modalities)

@@ -73,7 +73,10 @@ class Report:
     @property
     def is_unenhanced(self) -> bool:
         """The exam says so; or it leaves that open, and neither the dictation nor the technique speaks of contrast."""
-        if self.exam.contrast or any(passage.contrast for passage in self.dictation):
+        dictated = [passage for passage in self.dictation if passage.contrast]
+        if self.exam.modalities == ("US",):  # Where "hypovascular" speaks of Doppler.
+            dictated = [passage for passage in dictated if any("contrast" in s.roles for s in passage.statements)]
+        if self.exam.contrast or dictated:
             return False
         if self.exam.contrast is False:
             return True

@@ -11,7 +11,7 @@ import overread
 from tests.tasks.radiology.examples import EXAMPLES
 from tests.tasks.radiology.reports import EN, PT, edited, grade, rubric
 
-BATCH = Path(__file__).resolve().parent / "pairs" / "batch-01.jsonl"
+BATCH = Path(__file__).resolve().parent / "pairs" / "batch-001.jsonl"
 
 WORDS = sorted({word for e in EXAMPLES for word in f"{e.exam} {e.dictation} {e.findings} {e.conclusion}".split()})
 ODDITIES = """

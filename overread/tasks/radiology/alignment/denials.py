@@ -38,11 +38,28 @@ def denied_by_report(matching: Matching, dictated: list[Statement], dictation: l
             against = (
                 denials if claim.polarity == AFFIRMED else [d for d in denials if d.findings[:1] == claim.findings[:1]]
             )
+            against = _within_reach(against, claim)
             denial = next((one for one in against if _goes_against(one, claim, matching, claim in firm)), None)
             if denial is not None:
                 kind = "negation" if denial.passage.section == "findings" else "conclusion"
                 problem = "a dictated finding is denied" if denial.polarity == NEGATED else "its site is called normal"
                 yield Suspicion("denied", kind, problem, claim, denial)
+
+
+def _within_reach(denials: list[Statement], claim: Statement) -> list[Statement]:
+    """A quick sieve: most of a report's denials are of other findings, or of other places."""
+    names = claim.kinds.union(*(finding.like | finding.signs for finding in claim.findings))
+    around = {name for site in (*whereabouts(claim), *claim.sites) for name in site.within}
+    return [
+        denial
+        for denial in denials
+        if (
+            not names.isdisjoint(denial.kinds)
+            if denial.kinds
+            else denial.polarity != NORMAL
+            or any(site.name in around or not site.parents.isdisjoint(around) for site in denial.sites)
+        )
+    ]
 
 
 def _goes_against(denial: Statement, claim: Statement, matching: Matching, is_named: bool) -> bool:
