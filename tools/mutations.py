@@ -5,12 +5,14 @@ Without them the fit would learn that a rule is unreliable merely because its ki
 
 import re
 from collections.abc import Iterator
+from random import Random
 
 from overread.tasks.radiology.alignment.conclusions import urgency
 from overread.tasks.radiology.alignment.pairs import Pair
 from overread.tasks.radiology.planting import Planter, plant
 from overread.tasks.radiology.report import Report
-from overread.text.lexicon import URGENT
+from overread.text.lexicon import SIGNIFICANT, URGENT, bundled_lexicon
+from overread.text.wordlists import expand
 
 WORDS = {
     "en-US": {"side": r"\b(right|left)\b", "both": "bilateral", "one": "right", "normal": "The {} is normal"},
@@ -24,7 +26,9 @@ def mutations(report: Report) -> Iterator[str]:
     if (main := planter.main()) is not None:
         found += [_other_sides(planter, main, words), _called_normal(planter, main, words)]
         found += _denied(planter, main, report)
-        found += [_unconcluded(planter, main, report)]
+        found += [_unconcluded(planter, main, report), _contradicted(planter, main, words)]
+        found += [_other_sides(planter, one, words) for one in _in_conclusion(main, report)[:1]]
+        found += _other_diseases(planter, main, report)
     return (text for text in found if text is not None and text != planter.source)
 
 
@@ -38,11 +42,50 @@ def _other_sides(planter: Planter, pair: Pair, words: dict[str, str]) -> str | N
 
 def _called_normal(planter: Planter, pair: Pair, words: dict[str, str]) -> str | None:
     """The organ's sentence gives way to a normal one, and the conclusion stays."""
+    site = _site_of(pair)
+    return site and planter.source.replace(pair.reported.passage.text, words["normal"].format(site), 1)
+
+
+def _contradicted(planter: Planter, pair: Pair, words: dict[str, str]) -> str | None:
+    site = (
+        _site_of(pair) if "side" not in pair.reported.attributes and "level" not in pair.reported.attributes else None
+    )
+    return site and planter.append(words["normal"].format(site) + ".")
+
+
+def _site_of(pair: Pair) -> str | None:
     passage, sites = pair.reported.passage, [site for site in pair.dictated.location if not site.tissue]
     spans = [(start, end) for start, end, senses in passage.spans if not set(senses).isdisjoint(sites)]
-    if not spans:
-        return None
-    return planter.source.replace(passage.text, words["normal"].format(passage.sentence.quote(*spans[0])), 1)
+    return passage.sentence.quote(*spans[0]) if spans else None
+
+
+def _other_diseases(planter: Planter, pair: Pair, report: Report) -> list[str | None]:
+    """An undictated disease of the same organ is added to the conclusion, or takes the dictated one's line there."""
+    lexicon, dictated = bundled_lexicon(), report.alignment.dictated
+    kinds = {kind for given in dictated for kind in given.kinds}
+    organs = {organ for site in pair.dictated.location for organ in site.organs}
+    others = [
+        finding
+        for finding in lexicon.findings.values()
+        if finding.rank >= SIGNIFICANT
+        and any(site.name in organs for site in finding.at)
+        and finding.name not in kinds
+        and len([given for given in dictated if not given.kinds.isdisjoint(finding.signs)]) < 2
+        and all(finding.name not in f.signs | f.like for given in dictated for f in given.findings)
+    ]
+    lines = _in_conclusion(pair, report)
+    if not others or not lines or pair.dictated.findings[0].name in ("mass", "nodule"):
+        return []
+    chosen = Random(pair.dictated.passage.text).choice(others)
+    names = expand(lexicon.finding_entries[chosen.name].terms.get(report.house.locale[:2], ""))[:1]
+    return [
+        text
+        for name in (name.lstrip("=").capitalize() for name in names)
+        for text in (
+            f"{planter.source}<br>{name}.",
+            name.join(planter.source.rsplit(lines[0].reported.passage.text, 1)),
+        )
+    ]
 
 
 def _denied(planter: Planter, pair: Pair, report: Report) -> list[str | None]:

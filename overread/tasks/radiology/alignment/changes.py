@@ -38,7 +38,7 @@ def changed(matching: Matching, findings: Matching) -> Iterator[Suspicion]:
                 "second finding", "invented", f"nothing dictated supports “{claim.text}”", pair.dictated, claim
             )
         for axis in dict.fromkeys((*pair.conflicts, *_widened(pair, matching))):
-            conflict = change(axis, pair)
+            conflict = change(axis, pair) if axis in pair.conflicts else replace(change(axis, pair), rule="widened")
             if _is_an_echo(axis, pair, matching) or (axis == "site" and _keeps_its_site(pair)):
                 continue
             if axis != "site" or (not _is_also_in_place(pair, findings) and _is_another_site(pair, findings)):
@@ -136,16 +136,22 @@ def _proof(statement: Statement, axis: str) -> str:
 
 def _widened(pair: Pair, matching: Matching) -> Iterator[str]:
     """The axes on which the report adds to what was dictated: "bilateral" for "right"."""
-    claim = pair.reported
-    if not claim.roles.isdisjoint(("modifier", "called normal")):
+    claim, given = pair.reported, pair.dictated
+    if not claim.roles.isdisjoint(("modifier", "called normal")) or pair.nearness == ELSEWHERE:
         return
-    axes = LISTING if pair.relation >= KIN else {"level"} if pair.nearness == THERE else set()
-    for axis in sorted(axes & claim.attributes.keys() & pair.dictated.attributes.keys()):
-        if axis not in claim.inherited | pair.dictated.inherited and axis not in pair.conflicts:
-            others = [p.dictated for p in matching.candidates[claim] if p.nearness != ELSEWHERE]
-            allowed = frozenset().union(*(other.passage.attributes.get(axis, ()) for other in others))
-            if claim.attributes[axis] - reach(axis, allowed | pair.dictated.attributes[axis]):
-                yield axis
+    axes = LISTING if pair.relation >= LIKE or claim.rank > SIGN else {"level"} if pair.nearness == THERE else set()
+    for axis in sorted(axes & claim.attributes.keys() & given.attributes.keys() - claim.inherited - {*pair.conflicts}):
+        if axis in given.inherited and (axis != "side" or axis in given.passage.attributes):
+            continue
+        least = KIN if pair.relation >= KIN and axis == "side" else 0
+        others = [
+            p
+            for p in matching.candidates[claim]
+            if p.nearness != ELSEWHERE and (p.relation >= least or not p.dictated.findings)
+        ]
+        allowed = frozenset().union(*(other.dictated.passage.attributes.get(axis, ()) for other in others))
+        if claim.attributes[axis] - reach(axis, allowed | given.attributes[axis]):
+            yield axis
 
 
 def narrowed(findings: Matching, conclusion: Matching, exam_sides: Values) -> Iterator[Suspicion]:

@@ -48,7 +48,7 @@ def shortcomings(conclusion: Matching, dictated: list[Statement]) -> Iterator[Su
     is_summed_up = any(given.passage in carried for given in significant) or any(
         claim.rank >= SIGNIFICANT
         or (pair.is_firm and pair.dictated in findings[:1] and "lesion" in claim.kinds)
-        or _is_suspect(claim)
+        or is_suspect(claim)
         or not (pair.dictated.findings or is_reassuring)
         for claim, pair in conclusion.chosen.items()
     )
@@ -123,8 +123,8 @@ def reversed_trend(conclusion: Matching, dictated: list[Statement]) -> Iterator[
 
 def called_benign(conclusion: Matching, dictated: list[Statement]) -> Iterator[Suspicion]:
     """The one lesion that was dictated is suspect, and the conclusion calls it benign."""
-    suspect = [given for given in dictated if _is_suspect(given)]
-    if not suspect or any(map(_is_suspect, conclusion.claims)):
+    suspect = [given for given in dictated if is_suspect(given)]
+    if not suspect or any(map(is_suspect, conclusion.claims)):
         return
     others = {g.passage for g in dictated if g.rank >= SIGNIFICANT and "history" not in g.roles and g not in suspect}
     for claim, pair in conclusion.chosen.items():
@@ -135,7 +135,7 @@ def called_benign(conclusion: Matching, dictated: list[Statement]) -> Iterator[S
 
 def called_malignant(conclusion: Matching, dictated: list[Statement]) -> Iterator[Suspicion]:
     """Nothing suspect was dictated, and the conclusion makes a cancer of a lesion that was named as harmless."""
-    if any(map(_is_suspect, dictated)):
+    if any(map(is_suspect, dictated)):
         return
     for claim, pair in conclusion.chosen.items():
         if (
@@ -164,7 +164,7 @@ def called_malignant(conclusion: Matching, dictated: list[Statement]) -> Iterato
                 yield Suspicion("unsure of cancer", "conclusion", "nothing dictated supports a cancer", source, claim)
 
 
-def _is_suspect(statement: Statement) -> bool:
+def is_suspect(statement: Statement) -> bool:
     rated = any(axis.endswith("RADS") and max(values)[0] in "456" for axis, values in statement.attributes.items())
     is_doubted = statement.polarity != AFFIRMED and statement.findings[:1] and statement.findings[0].name == "neoplasm"
     is_named = bool(is_doubted) or "malignancy" in statement.kinds or statement.has("nature", "suspicious")

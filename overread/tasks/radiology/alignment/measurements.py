@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from overread.tasks.radiology.alignment.attributes import agrees, reach, shared, spell
+from overread.tasks.radiology.alignment.attributes import LISTING, agrees, reach, shared, spell
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.labels import likeness
@@ -86,9 +86,14 @@ def _exchanged(dictation: list[Passage], findings: Matching) -> Iterator[Suspici
             second,
         )
         if one_now.kind == other_now.kind and one_now.values != other_now.values:
+            was, other_was = _address(one, source), _address(other, other_source)
+            now, other_now_at = _address(one_now, passage), _address(other_now, other_passage)
             gains = (
-                likeness(other, one_now) - likeness(one, one_now),
-                likeness(one, other_now) - likeness(other, other_now),
+                likeness(other, one_now) - likeness(one, one_now) + len(other_was & now) - len(was & now),
+                likeness(one, other_now)
+                - likeness(other, other_now)
+                + len(was & other_now_at)
+                - len(other_was & other_now_at),
             )
             cues = {
                 "order turned": other_place < place,
@@ -103,6 +108,16 @@ def _exchanged(dictation: list[Passage], findings: Matching) -> Iterator[Suspici
                 rule = "exchanged sizes" if is_plain else "perhaps exchanged"
                 problem = f"{one.text} and {other.text} changed places"
                 yield Suspicion(rule, "measurement", problem, source, passage, holding(cues))
+
+
+def _address(measure: Measure, passage: Passage) -> set[object]:
+    """The side, level and so on of the statement that has no other size."""
+    owner = next((s for s in passage.statements if len(s.measures) == 1 and s.measures[0] is measure), None)
+    return (
+        {(axis, owner.attributes[axis]) for axis in LISTING & owner.attributes.keys() - owner.inherited}
+        if owner
+        else set()
+    )
 
 
 def _own(passage: Passage) -> list[Measure]:

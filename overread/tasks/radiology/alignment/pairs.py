@@ -85,9 +85,10 @@ def pair_up(reported: Statement, dictated: Statement, here: list[Site], there: l
         return None  # "Normal. Volume 9 mL" supports no finding that is given with that volume.
     if related < DESCRIBES:
         is_bare = is_unlisted(reported) or is_unlisted(dictated)
-        if (shares and (near != ELSEWHERE or is_bare)) or (near == THERE and _leaves_open(dictated, reported)):
-            related = DESCRIBES
-        elif _is_elided(dictated, reported) and near != ELSEWHERE:
+        is_open = (near == THERE and _leaves_open(dictated, reported)) or (
+            near != ELSEWHERE and _is_elided(dictated, reported)
+        )
+        if is_open or (shares and (near != ELSEWHERE or is_bare)):
             related = DESCRIBES
         elif near == THERE and is_bare:
             related = VAGUE

@@ -24,7 +24,7 @@ from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.substitutions import addresses, substitutions
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.tasks.radiology.alignment.weighing.cues import Cues
-from overread.tasks.radiology.alignment.weighing.weights import SURE, UNSURE, points_of
+from overread.tasks.radiology.alignment.weighing.weights import SURE, UNSURE, family, points_of
 from overread.tasks.radiology.exam import Exam
 from overread.text.statements import Passage, Statement
 
@@ -52,7 +52,7 @@ class Alignment:
         self._support = Support(dictation, self._claims)
         found: dict[object, Suspicion] = {}
         for one in chain(self._presence(), self._details(), self._summary(), leads(self._scene)):
-            found.setdefault((one.kind, one.problem, one.texts), one)
+            found.setdefault((family(one), one.kind, one.problem, one.texts), one)
         self.suspicions = [one for one in found.values() if one.kind != _DROPPED]
         """All that the rules have noticed."""
         self._dropped = [one for one in found.values() if one.kind == _DROPPED]
@@ -66,7 +66,7 @@ class Alignment:
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
-        """Several rules may notice one fault. Two sentences conflict once a kind, and a doubt is added to no conflict."""
+        """Several rules may notice one fault: two sentences conflict once a kind, and are then not doubted too."""
         found: dict[object, Conflict] = {}
         faulted: set[Passage | None] = set()
         for one, points, _ in takewhile(lambda weighed: weighed.points > UNSURE, self.weighed):

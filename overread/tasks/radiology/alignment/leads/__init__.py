@@ -3,17 +3,30 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.leads.codes import other_codes
-from overread.tasks.radiology.alignment.leads.differences import differing, other_sites, other_values, pooled
-from overread.tasks.radiology.alignment.leads.leftovers import unnamed, unpaired
+from overread.tasks.radiology.alignment.leads.differences import differing, one_sided, other_sites, other_values, pooled
+from overread.tasks.radiology.alignment.leads.escalations import escalations
+from overread.tasks.radiology.alignment.leads.leftovers import unconcluded, unnamed, unpaired
 from overread.tasks.radiology.alignment.leads.oppositions import perhaps_affirmed, perhaps_denied, turned_roots
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 
-_BY_SECTION = (differing, other_values, other_sites, pooled, perhaps_denied, perhaps_affirmed, turned_roots, unpaired)
+_BY_SECTION = (
+    differing,
+    one_sided,
+    other_values,
+    other_sites,
+    pooled,
+    perhaps_denied,
+    perhaps_affirmed,
+    turned_roots,
+    escalations,
+    unpaired,
+)
 
 
 def leads(scene: Scene) -> Iterator[Suspicion]:
     yield from unnamed(scene)
+    yield from unconcluded(scene)
     yield from other_codes(scene.dictation.passages, scene.findings.passages + scene.conclusion.passages)
     for part in (scene.findings, scene.conclusion):
         for find in _BY_SECTION:

@@ -38,6 +38,26 @@ def _axes(pair: Pair) -> Iterator[str]:
         yield "site"
 
 
+def one_sided(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    """A finding was dictated on both sides, and the section has it by name on one only."""
+    for given, pairs in part.about.items():
+        twins = [
+            other
+            for other in scene.places
+            if other.findings[:1] == given.findings[:1] and other.passage is given.passage
+        ]
+        wanted = frozenset().union(*(twin.attributes.get("side", ()) for twin in twins))
+        named = [pair.reported for twin in twins for pair in part.about.get(twin, ()) if pair.is_firm]
+        if len(wanted) == 2 and pairs[0].reported in named and all("side" in claim.attributes for claim in named):
+            said = frozenset().union(
+                *(claim.passage.attributes.get("side", claim.attributes["side"]) for claim in named)
+            )
+            if len(said) == 1:
+                cues = holding({"it was dictated as bilateral": len(given.attributes.get("side", ())) == 2})
+                problem = f"bilateral became {spell('side', said)}"
+                yield Suspicion("perhaps narrowed", "side", problem, given, pairs[0].reported, cues)
+
+
 def other_values(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     """A sentence lacks a value of the dictated sentence that it is about, and has another."""
     for source, passage in _links(part):

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.attributes import shared
+from overread.tasks.radiology.alignment.conclusions import urgency
 from overread.tasks.radiology.alignment.inventions import unsupported
 from overread.tasks.radiology.alignment.likeness import THERE
 from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion
-from overread.text.lexicon import SIGN, SIGNIFICANT
+from overread.text.lexicon import SIGN, URGENT
 from overread.text.statements import Statement
 
 
@@ -21,13 +23,20 @@ def unnamed(scene: Scene) -> Iterator[Suspicion]:
             yield Suspicion("unnamed", "omitted", f"the report lacks “{given.text}”", given)
 
 
+def unconcluded(scene: Scene) -> Iterator[Suspicion]:
+    conclusion = scene.conclusion
+    for given in scene.places if conclusion.passages else ():
+        if given not in conclusion.named and is_required(given) and urgency(given) == URGENT:
+            problem = f"the conclusion lacks “{given.text}”"
+            yield Suspicion("perhaps urgent", "urgent", problem, given, conclusion.passages[0])
+
+
 def unpaired(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     for claim in part.claims:
-        if not claim.findings or "advice" in claim.roles or _has_its_own(claim, part):
+        if not claim.findings or not claim.roles.isdisjoint(("advice", "modifier")) or _has_its_own(claim, part):
             continue
-        is_grave = claim.rank >= SIGNIFICANT and claim not in part.chosen
-        is_beside = "modifier" in claim.roles or shared(claim.passage.measures, scene.dictation.measures)
-        if is_grave or not (is_beside or (claim.rank == SIGN and claim.passage in part.sure)):
+        is_detail = claim.rank == SIGN and claim.passage in part.sure
+        if not is_detail and not shared(claim.passage.measures, scene.dictation.measures):
             yield Suspicion("unpaired", "invented", unsupported(claim), None, claim)
 
 

@@ -8,7 +8,7 @@ from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import qualifiers_fit
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
-from overread.text.lexicon import Site
+from overread.text.lexicon import SIGN, Site
 from overread.text.negation import NEGATED
 from overread.text.statements import NORMAL, Statement
 
@@ -18,15 +18,23 @@ _MOST_DENIALS = 60  # Keeps the cost linear.
 
 
 def perhaps_denied(scene: Scene, part: Matching) -> Iterator[Suspicion]:
-    """In the findings, only a sentence that is about the dictated one counts."""
+    """The findings deny much in passing, so a denial there must be about the dictated sentence or its very site."""
     for given, there in scene.places.items() if part.denials else ():
-        if part is scene.conclusion:
-            kind, denials = "conclusion", part.denials
-        else:
+        if not given.roles.isdisjoint(("advice", "history")):
+            continue
+        kind, denials = "conclusion", part.denials
+        if part is scene.findings:
             homes = () if given in part.named else part.homes.get(given.passage, ())
-            kind, denials = "negation", [denial for denial in part.denials if denial.passage in homes] if homes else []
-        if given.roles.isdisjoint(("advice", "history")) and (denial := _closest(given, there, denials)):
+            sites = set(there) if given.rank > SIGN and "modifier" not in given.roles else set()
+            kind = "negation"
+            denials = [d for d in denials if d.passage in homes or (not sites.isdisjoint(d.sites) and _is_outright(d))]
+        if denial := _closest(given, there, denials):
             yield Suspicion("perhaps denied", kind, DENIES, given, denial, _cues(denial, given, there))
+
+
+def _is_outright(denial: Statement) -> bool:
+    is_alone = not any(other.positive and other.findings for other in denial.passage.statements)
+    return is_alone and denial.roles.isdisjoint(("rest", "contralateral"))
 
 
 def perhaps_affirmed(scene: Scene, part: Matching) -> Iterator[Suspicion]:

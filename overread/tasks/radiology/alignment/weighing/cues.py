@@ -78,6 +78,9 @@ class Cues:
             yield from _under("sentences", standing.of_sentences(source, passage, part))
         if isinstance(given, Statement) and isinstance(said, Statement):
             yield from _under("statements", standing.of_statements(given, said, part))
+            yield from ["its very finding is denied"] * (
+                given.positive != said.positive and bool({*given.findings} & {*said.findings})
+            )
             if is_plain(given) and is_plain(said):
                 yield from [
                     "both are plain",

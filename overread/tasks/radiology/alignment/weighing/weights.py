@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
+from overread.tasks.radiology.alignment.leads.escalations import ESCALATIONS
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.tasks.radiology.exam import DATA
 
@@ -20,6 +21,8 @@ _FAMILIES = {
 
 def family(suspicion: Suspicion) -> str:
     """Suspicions of one family weigh their cues alike."""
+    if suspicion.rule in ESCALATIONS:
+        return "escalated"
     return "affirmed" if suspicion.problem.startswith("affirms") else _FAMILIES.get(suspicion.kind, suspicion.kind)
 
 

@@ -1,0 +1,87 @@
+"""Claims that go beyond a dictated finding: a graver disease in its place, a complication, or a second one."""
+
+from collections.abc import Iterator
+
+from overread.tasks.radiology.alignment.attributes import shared
+from overread.tasks.radiology.alignment.conclusions import is_suspect
+from overread.tasks.radiology.alignment.inventions import unsupported
+from overread.tasks.radiology.alignment.likeness import ELSEWHERE, KIN, SAME, THERE, describes, nearness, whereabouts
+from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.omissions import is_required
+from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.text.lexicon import INCIDENTAL, SIGN, SIGNIFICANT, URGENT
+from overread.text.statements import Statement
+
+ESCALATIONS = frozenset(
+    ("perhaps graver", "perhaps narrower", "perhaps a complication", "perhaps another disease", "perhaps a second")
+)
+
+
+def escalations(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    for claim in part.claims:
+        if claim.rank == SIGN or not claim.roles.isdisjoint(("advice", "caveat", "history")):
+            continue
+        if (rule := _rule(claim, scene, part)) and not all(finding.ordinary for finding in claim.findings):
+            yield Suspicion(rule, "invented", unsupported(claim), None, claim, _cues(claim, scene, part))
+
+
+def _rule(claim: Statement, scene: Scene, part: Matching) -> str | None:
+    pair, name = part.chosen.get(claim), claim.findings[-1].name
+    if "another" in claim.roles and not claim.measures and (pair is None or _is_elsewhere_too(claim, part)):
+        return "perhaps a second"
+    is_dictated = not scene.dictation.kinds.isdisjoint(finding.name for finding in claim.findings)
+    if pair is not None and pair.relation >= KIN and pair.nearness != ELSEWHERE and is_dictated:
+        return None
+    if "modifier" in claim.roles and (claim.rank < SIGNIFICANT or "described" in claim.roles):
+        return None
+    if pair is not None and pair.relation == KIN and name not in pair.dictated.kinds:
+        is_graver = claim.rank > pair.dictated.rank or ("malignancy" in claim.kinds and not is_suspect(pair.dictated))
+        return "perhaps graver" if is_graver else "perhaps narrower"
+    beside = (part.chosen.get(other) for other in claim.passage.statements if other is not claim)
+    if any(other and other.is_firm and other.dictated.rank > SIGN for other in beside):
+        return "perhaps a complication"
+    return "perhaps another disease"
+
+
+def _is_elsewhere_too(claim: Statement, part: Matching) -> bool:
+    return any(pair.reported.passage is not claim.passage for pair in part.about[part.chosen[claim].dictated])
+
+
+def _cues(claim: Statement, scene: Scene, part: Matching) -> tuple[str, ...]:
+    here, pair = whereabouts(claim), part.chosen.get(claim)
+    required = [given for given in scene.places if is_required(given)]
+    near = [given for given in required if nearness(here, scene.places[given]) != ELSEWHERE]
+    diseases = [given for given in near if given.rank > SIGN and given.findings[0].name not in ("mass", "nodule")]
+    signs = {g.findings[0] for g in near if any(describes(g.findings[0], finding) for finding in claim.findings)}
+    described = [g for g in near if any(describes(finding, g.findings[0]) for finding in claim.findings)]
+    exact = {p.dictated for p in part.chosen.values() if p.relation == SAME and p.reported is not claim}
+    cues = {
+        "it is graver than all that was dictated there": all(claim.rank > given.rank for given in near),
+        "it is urgent, and nothing dictated is": claim.rank == URGENT and all(g.rank < URGENT for g in required),
+        "it is malignant, and nothing dictated is suspect": "malignancy" in claim.kinds
+        and not any(map(is_suspect, scene.places)),
+        "only something incidental was dictated there": bool(near) and all(g.rank == INCIDENTAL for g in near),
+        "a disease was dictated there": bool(diseases),
+        "a disease with a name of its own was dictated there": any(given.findings[0].at for given in diseases),
+        "a disease dictated there is named too": any(given in exact for given in diseases),
+        "a disease dictated there is not named": any(given not in exact for given in diseases),
+        "all that was dictated there is named too": all(given in exact for given in near),
+        "something unread was dictated there": any(
+            not g.findings and nearness(here, at) == THERE for g, at in scene.places.items()
+        ),
+        "it describes something dictated": bool(described),
+        "it describes something that is not named": any(given not in exact for given in described),
+        "none of its signs was dictated": not signs,
+        "two of its signs were dictated": len(signs) > 1,
+        "three of its signs were dictated": len(signs) > 2,
+        "it is the whole sentence": len(claim.passage.statements) == 1,
+        "it is a line added to the conclusion": part is scene.conclusion
+        and len(claim.passage.statements) == 1
+        and bool(exact),
+        "it has a dictated size": shared(claim.measures, scene.dictation.measures),
+        "it is paired with a disease": pair is not None and pair.dictated in diseases,
+        "it is paired with something less grave": pair is not None and SIGN < pair.dictated.rank < claim.rank,
+        "it is hedged": claim.is_inference,
+    }
+    return holding(cues)
