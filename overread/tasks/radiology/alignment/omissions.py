@@ -51,6 +51,8 @@ def omissions(dictated: list[Statement], findings: Matching, conclusion: Matchin
 def is_required(given: Statement) -> bool:
     if not given.findings or (not given.roles.isdisjoint(_ASIDES) and not given.measures):
         return False
+    if "symptom" in given.roles and len(given.passage.sentence.words) == 1:
+        return False
     if "history" in given.roles and all(measure.kind in ("number", "weeks") for measure in given.measures):
         return False
     return not ("called normal" in given.roles and (given.rank == SIGN or not given.measures))

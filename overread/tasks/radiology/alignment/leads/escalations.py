@@ -1,20 +1,41 @@
 """Claims that go beyond a dictated finding: a graver disease in its place, a complication, or a second one."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from overread.tasks.radiology.alignment.attributes import shared
 from overread.tasks.radiology.alignment.conclusions import is_suspect
 from overread.tasks.radiology.alignment.inventions import unsupported
-from overread.tasks.radiology.alignment.likeness import ELSEWHERE, KIN, SAME, THERE, describes, nearness, whereabouts
+from overread.tasks.radiology.alignment.likeness import (
+    DESCRIBES,
+    ELSEWHERE,
+    KIN,
+    SAME,
+    THERE,
+    describes,
+    is_unlisted,
+    nearness,
+    relation,
+    whereabouts,
+)
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.tasks.radiology.exam import DATA
 from overread.text.lexicon import INCIDENTAL, SIGN, SIGNIFICANT, URGENT
 from overread.text.statements import Statement
+from overread.text.wordlists import read_lists
 
 ESCALATIONS = frozenset(
-    ("perhaps graver", "perhaps narrower", "perhaps a complication", "perhaps another disease", "perhaps a second")
+    (
+        "undictated process",
+        "perhaps graver",
+        "perhaps narrower",
+        "perhaps a complication",
+        "perhaps another disease",
+        "perhaps a second",
+    )
 )
 
 
@@ -22,8 +43,39 @@ def escalations(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     for claim in part.claims:
         if claim.rank == SIGN or not claim.roles.isdisjoint(("advice", "caveat", "history")):
             continue
-        if (rule := _rule(claim, scene, part)) and not all(finding.ordinary for finding in claim.findings):
+        rule = "undictated process" if _is_unfounded(claim, scene, part) else _rule(claim, scene, part)
+        if rule and not all(finding.ordinary for finding in claim.findings):
             yield Suspicion(rule, "invented", unsupported(claim), None, claim, _cues(claim, scene, part))
+
+
+@cache
+def _listed(heading: str) -> frozenset[str]:
+    return frozenset(read_lists(DATA / "processes.txt")[heading])
+
+
+def _is_unfounded(claim: Statement, scene: Scene, part: Matching) -> bool:
+    """It asserts a rupture, an infection or the like, where only other diseases were dictated and no sign of this."""
+    if claim.is_inference or "verb" in claim.roles or claim.roles >= {"modifier", "described"}:
+        return False
+    here = whereabouts(claim)
+    near = [given for given, there in scene.places.items() if nearness(here, there) != ELSEWHERE]
+    named = [
+        pair.dictated for pair in part.candidates[claim] if pair.relation >= KIN and pair.dictated not in part.named
+    ]
+    dictated = {name for given in near + named for name in (*given.kinds, *given.parts)}
+    if _listed("processes").isdisjoint((claim.kinds | claim.parts) - dictated) or claim.findings[0].name in dictated:
+        return False
+    return not any(_may_show(given, claim) for given in near)
+
+
+def _may_show(given: Statement, claim: Statement) -> bool:
+    if not given.findings or is_unlisted(given):
+        return "called normal" not in given.roles and bool(given.unknown or given.measures)
+    finding = given.findings[0]
+    is_open = given.rank == SIGN or finding.name in _listed("open")
+    if any(describes(other, finding) or other.name in finding.like for other in claim.findings):
+        return True
+    return is_open and (relation(claim, given) >= DESCRIBES or bool(given.unknown))
 
 
 def _rule(claim: Statement, scene: Scene, part: Matching) -> str | None:
@@ -56,7 +108,13 @@ def _cues(claim: Statement, scene: Scene, part: Matching) -> tuple[str, ...]:
     signs = {g.findings[0] for g in near if any(describes(g.findings[0], finding) for finding in claim.findings)}
     described = [g for g in near if any(describes(finding, g.findings[0]) for finding in claim.findings)]
     exact = {p.dictated for p in part.chosen.values() if p.relation == SAME and p.reported is not claim}
+    wider = pair.dictated.findings[0].signs if pair is not None and pair.dictated.findings else frozenset()
+    apart = claim.findings[0].signs - wider - claim.kinds
     cues = {
+        "none of the signs that set it apart was dictated": bool(apart) and apart.isdisjoint(scene.dictation.kinds),
+        "all that was dictated there was understood": not any(
+            g.unknown or not g.findings for g, at in scene.places.items() if nearness(here, at) != ELSEWHERE
+        ),
         "it is graver than all that was dictated there": all(claim.rank > given.rank for given in near),
         "it is urgent, and nothing dictated is": claim.rank == URGENT and all(g.rank < URGENT for g in required),
         "it is malignant, and nothing dictated is suspect": "malignancy" in claim.kinds
