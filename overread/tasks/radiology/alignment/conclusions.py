@@ -12,7 +12,7 @@ from overread.text.negation import AFFIRMED
 from overread.text.statements import NORMAL, Statement
 
 _SLIGHT_IF_MILD = frozenset(("degeneration", "stenosis", "bulging", "atherosclerosis", "free_fluid"))
-_HARMLESS = frozenset(("variant", "postoperative", "device"))
+HARMLESS = frozenset(("variant", "postoperative", "device"))
 
 
 def urgency(statement: Statement) -> int:
@@ -32,7 +32,7 @@ def shortcomings(conclusion: Matching, dictated: list[Statement]) -> Iterator[Su
     yield from called_malignant(conclusion, dictated)
     opening = conclusion.passages[0]
     findings = [s for s in dictated if is_required(s) and s.polarity == AFFIRMED and "modifier" not in s.roles]
-    is_all_harmless = all(not given.kinds.isdisjoint(_HARMLESS) for given in findings)
+    is_all_harmless = all(not given.kinds.isdisjoint(HARMLESS) for given in findings)
     is_reassuring = any(denial.polarity == NORMAL and "rest" not in denial.roles for denial in conclusion.denials)
     covered = [given for given in conclusion.covered if given.findings or not is_reassuring]
     carried = {given.passage for given in covered if is_all_harmless or _tells(given)}
@@ -86,7 +86,7 @@ def _against(normal: Statement, findings: list[Statement], has_findings: bool) -
         return next((s for s in findings if urgency(s) == URGENT and not normal.sites), None)
     if has_findings:
         return next((s for s in findings if urgency(s) >= SIGNIFICANT and not normal.unknown), None)
-    return next((s for s in findings if s.kinds.isdisjoint(_HARMLESS) and not s.findings[0].ordinary), None)
+    return next((s for s in findings if s.kinds.isdisjoint(HARMLESS) and not s.findings[0].ordinary), None)
 
 
 def _is_implied(given: Statement, conclusion: Matching) -> bool:
@@ -173,4 +173,4 @@ def is_suspect(statement: Statement) -> bool:
 
 def _tells(given: Statement) -> bool:
     """A prosthesis in a conclusion says nothing of what is wrong around it."""
-    return given.kinds.isdisjoint(_HARMLESS - {"variant"}) or given.rank >= SIGNIFICANT
+    return given.kinds.isdisjoint(HARMLESS - {"variant"}) or given.rank >= SIGNIFICANT

@@ -1,4 +1,4 @@
-"""Differences that no rule takes for a conflict. Most are nothing, and their weights say so."""
+"""Looser grounds for suspicion than a pair that conflicts. Many are nothing, and their weights say so."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,8 @@ from overread.tasks.radiology.alignment.leads.differences import differing, one_
 from overread.tasks.radiology.alignment.leads.escalations import escalations
 from overread.tasks.radiology.alignment.leads.leftovers import unconcluded, unnamed, unpaired
 from overread.tasks.radiology.alignment.leads.oppositions import perhaps_affirmed, perhaps_denied, turned_roots
+from overread.tasks.radiology.alignment.leads.reassurance import against_category, reassurances
+from overread.tasks.radiology.alignment.leads.spread import turned_spread
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 
@@ -16,6 +18,7 @@ _BY_SECTION = (
     other_values,
     other_sites,
     pooled,
+    turned_spread,
     perhaps_denied,
     perhaps_affirmed,
     turned_roots,
@@ -27,6 +30,8 @@ _BY_SECTION = (
 def leads(scene: Scene) -> Iterator[Suspicion]:
     yield from unnamed(scene)
     yield from unconcluded(scene)
+    yield from reassurances(scene)
+    yield from against_category(scene)
     yield from other_codes(scene.dictation.passages, scene.findings.passages + scene.conclusion.passages)
     for part in (scene.findings, scene.conclusion):
         for find in _BY_SECTION:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.digest import short, words_of
-from overread.tasks.radiology.alignment.likeness import is_wide, nearness, relation, whereabouts
+from overread.tasks.radiology.alignment.likeness import LIKE, is_wide, nearness, relation, whereabouts
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import qualifiers_fit
@@ -28,6 +28,8 @@ def perhaps_denied(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             sites = set(there) if given.rank > SIGN and "modifier" not in given.roles else set()
             kind = "negation"
             denials = [d for d in denials if d.passage in homes or (not sites.isdisjoint(d.sites) and _is_outright(d))]
+            if given in part.named:  # "No stones" is no word against the cyst beside it.
+                denials = [d for d in denials if d.rank == SIGN or relation(d, given) >= LIKE]
         if denial := _closest(given, there, denials):
             yield Suspicion("perhaps denied", kind, DENIES, given, denial, _cues(denial, given, there))
 

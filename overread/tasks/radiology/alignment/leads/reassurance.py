@@ -1,0 +1,82 @@
+"""A conclusion that is more reassuring than the dictation, or more alarming than its category."""
+
+from collections.abc import Iterator
+
+from overread.tasks.radiology.alignment.conclusions import HARMLESS, is_suspect, urgency
+from overread.tasks.radiology.alignment.likeness import AROUND, THERE, nearness, whereabouts
+from overread.tasks.radiology.alignment.omissions import is_required
+from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.text.lexicon import INCIDENTAL, RANKS, SIGN
+from overread.text.negation import AFFIRMED
+from overread.text.statements import NORMAL, Statement
+
+
+def reassurances(scene: Scene) -> Iterator[Suspicion]:
+    """The conclusion has nothing of a dictated sentence, and calls its site, its device or everything normal."""
+    conclusion = scene.conclusion
+    faults = [g for g in scene.places if is_required(g) and g.kinds.isdisjoint(HARMLESS) and not g.findings[0].ordinary]
+    told = {p.dictated.passage for claim, p in conclusion.chosen.items() if "called normal" not in claim.roles}
+    normals = [s for s in conclusion.denials if s.polarity == NORMAL and s.roles.isdisjoint(("rest", "contralateral"))]
+    untold = [given for given in scene.places if given.passage not in told and "history" not in given.roles]
+    for normal in normals[:3] if untold else ():
+        things = {
+            p.dictated.passage
+            for c, p in conclusion.chosen.items()
+            if c.passage is normal.passage and "called normal" in c.roles
+        }
+        here, side = whereabouts(normal), normal.attributes.get("side")
+        about = [
+            given
+            for given in untold
+            if (given in faults or (given.passage in things and "called normal" not in given.roles))
+            and (given.passage in things or not (here or told) or nearness(here, scene.places[given]) >= AROUND)
+            and not (side and side.isdisjoint(given.attributes.get("side", side)))
+            and (urgency(given) != INCIDENTAL or not _is_reserved(normal))
+        ]
+        if about:
+            given = max(about, key=urgency)
+            cues = {
+                f"the gravest untold finding is {RANKS[urgency(given)]}": True,
+                "its device is called normal": given.passage in things,
+                "the device was dictated as normal too": any(s.polarity == NORMAL for s in given.passage.statements),
+                "its very site is called normal": nearness(here, scene.places[given]) == THERE,
+                "the conclusion tells nothing": not told,
+                "several signs are untold": sum(one.rank == SIGN for one in about) > 1,
+                "the first sentence is untold": given.passage is scene.dictation.passages[0],
+            }
+            yield Suspicion("perhaps reassures", "conclusion", "it is called normal", given, normal, holding(cues))
+
+
+def _is_reserved(normal: Statement) -> bool:
+    """“No acute abnormality” leaves room for something incidental."""
+    return "age" in normal.attributes or "narrowing" in normal.roles
+
+
+def against_category(scene: Scene) -> Iterator[Suspicion]:
+    """Benign in words, where every dictated category is suspect; or suspect, where every one is benign."""
+    rated = [
+        (p, max(v)[0]) for p in scene.dictation.passages for axis, v in p.attributes.items() if axis.endswith("RADS")
+    ]
+    classes = {value for _, value in rated if value.isdigit()}
+    lesions = {given.passage for given in scene.places if is_required(given) and "history" not in given.roles}
+    for claim in scene.conclusion.claims if classes else ():
+        if claim.polarity != AFFIRMED or not claim.roles.isdisjoint(("advice", "history", "past")):
+            continue
+        if classes <= {"1", "2"} and _sounds_suspect(claim) and not any(map(_sounds_suspect, scene.places)):
+            yield Suspicion(
+                "against its category", "conclusion", "a benign finding is called suspect", rated[0][0], claim
+            )
+        pair = scene.conclusion.chosen.get(claim)
+        is_the_one = pair is not None and (
+            is_suspect(pair.dictated) or len(lesions) == 1 or pair.dictated.passage is scene.dictation.passages[0]
+        )
+        is_benign = claim.has("nature", "benign") and not any(given.has("nature", "benign") for given in scene.places)
+        if classes <= {"4", "5", "6"} and is_benign and is_the_one:
+            yield Suspicion(
+                "against its category", "conclusion", "a suspect finding is called benign", rated[0][0], claim
+            )
+
+
+def _sounds_suspect(statement: Statement) -> bool:
+    return "malignancy" in statement.kinds or statement.has("nature", "suspicious")
