@@ -25,6 +25,7 @@ class Composer:
         grammar = word_lists(locale, "grammar")
         self._locatives = frozenset(grammar["locative"])
         self._opacify, self._cavity = tuple(grammar["root opacify"]), tuple(grammar["root cavity"])
+        self._worse = frozenset(grammar["worse"])
         self._yields = frozenset(grammar["vein yields"])
 
     def compose(self, segments: list[Segment], words: list[str], marks: list[str], cued: Collection[int]) -> None:
@@ -54,6 +55,8 @@ class Composer:
                 self._from_denials(segment, marks, cued)
             if segment.properties and not (segment.findings or segment.normals or segment.place.measures):
                 _if_flow(segment, marks)
+            if words[segment.start] in self._worse and "trend" not in segment.place.attributes and segment.findings:
+                segment.place.attributes["trend"] = TRENDS[0]  # "Worse edema", unlike "worse on the left"
             if "shaft" in segment.roles and len(length := segment.place.attributes.get("length", frozenset())) == 2:
                 segment.place.attributes["length"] = length - {"middle"}  # "Distal shaft"
             is_paired = segment.place.sites or "aspect" in segment.roles or "height" in segment.place.attributes
@@ -143,7 +146,8 @@ class Composer:
         elif segment.unknown:
             return
         elif segment.place.sites:
-            if not opposites and segment.end - 1 in cued and marks[segment.first_site] == NEGATED:
+            is_a_spread = "dimension length" in segment.roles  # "Extension to the rectum is not seen"
+            if not (opposites or is_a_spread) and segment.end - 1 in cued and marks[segment.first_site] == NEGATED:
                 self._affirm(segment, marks, segment.first_site, "absence")
                 segment.roles.add("caveat")  # "Not seen" may be surgery, or only bowel gas.
         elif marks[segment.end - 1] == NEGATED and "anything" in segment.roles:
@@ -189,7 +193,10 @@ def _share_predicates(segments: list[Segment]) -> None:
 
 def _extend_denial(segments: list[Segment], marks: list[str]) -> None:
     """The denial in "no lesion with enhancement, typical of a schwannoma" is of all three."""
-    if not any(marks[at] == NEGATED and "lesion" in senses[0].kinds for at, senses in segments[0].findings):
+    first = segments[0]
+    is_blank = "denial" in first.roles and not (first.findings or first.normals or first.place.sites or first.unknown)
+    is_blank = is_blank and marks[first.end - 1] == NEGATED  # "No area with restricted diffusion"
+    if not is_blank and not any(marks[at] == NEGATED and "lesion" in senses[0].kinds for at, senses in first.findings):
         return
     for segment in segments[1:]:
         describes = segment.links == {"joins"} and all(senses[0].rank == SIGN for _, senses in segment.findings)

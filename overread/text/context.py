@@ -64,7 +64,9 @@ class Context:
             if alike and ";" not in links and (links != {","} or phrases[number].denies):
                 for place in groups[number]:
                     if links <= {",", "and", "infers"}:
-                        _inherit(place, [other[0] for other in groups[number + 1]], tight=True)
+                        is_its_own = phrases[number + 1].segment.opens_with_side and "infers" not in links
+                        sided = not (is_its_own and place[0].sites and groups[number + 1][0][0].sites)
+                        _inherit(place, [other[0] for other in groups[number + 1]], tight=True, sided=sided)
                     else:
                         _take(place, "level", groups[number + 1][0][0])
             if _is_placed_by(groups[number], groups[number + 1], links):
@@ -122,7 +124,7 @@ def _may_be_at(statement: Statement, place: Place | Statement) -> bool:
     return not implied or any(site.touches(other) for site in implied for other in place.sites)
 
 
-def _inherit(statements: list[Statement], sources: list[Statement], *, tight: bool) -> None:
+def _inherit(statements: list[Statement], sources: list[Statement], *, tight: bool, sided: bool = True) -> None:
     """`tight` is false after a bare comma, where a dictation may have gone on to another organ."""
     source = sources[-1]
     for statement in statements:
@@ -136,7 +138,7 @@ def _inherit(statements: list[Statement], sources: list[Statement], *, tight: bo
                 statement.roles |= source.roles & {"rest"} if not source.positive and not statement.positive else set()
         if "contralateral" in statement.roles or ("rest" in statement.roles and not statement.positive):
             continue
-        for axis in _CARRIED:
+        for axis in _CARRIED if sided else _CARRIED[1:]:
             if (axis in source.attributes and axis not in statement.attributes) and (
                 axis == "level" or (axis == "side" and (related or tight)) or "site" in statement.inherited
             ):

@@ -71,9 +71,10 @@ def phrases(
 
 def _says_something(run: list[Segment], denial: Segment) -> bool:
     """What stands before the denial in "a 3 mm web, no stenosis" is more than its subject."""
-    if denial.normals or "joins" not in denial.links or "denied" in run[-1].roles:
-        return False
     is_sized = any(measure.kind == "length" for bare in run for measure in bare.place.measures)
+    is_joined = "joins" in denial.links or (is_sized and "denial" in denial.roles and not denial.findings)
+    if denial.normals or not is_joined or "denied" in run[-1].roles:
+        return False
     return is_sized or ("," in denial.links and any(bare.unknown and bare.first_site >= 0 for bare in run))
 
 
@@ -152,6 +153,9 @@ def _attach_forward(run: list[Segment], phrase: Phrase) -> None:
     if run:
         segment.start, segment.links, links = run[0].start, run[0].links, segment.links
         listed = bool(links & {",", "and"}) and not links & {"joins", "infers"}
+        homes = [site for _, senses in segment.findings[:1] for site in senses[0].at]
+        if subjects and listed and not own.sites and "grade" in own.attributes.keys() & subjects[-1].attributes.keys():
+            own.sites = homes  # "Mild canal and moderate foraminal stenosis"
         if subjects and listed and (own.sites or collides(subjects[-1], own)):
             phrase.places = [*(parallel(own, subject) for subject in subjects), own]
             for before, after in pairwise(phrase.places):  # "The left kidney and ureter"
@@ -187,6 +191,8 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
         # "Right grade 3, with collapse, left grade 2" goes back to what has a grade.
         target = next((p for p in reversed(found) if not p.denies and others & p.places[-1].attributes.keys()), target)
     place, last = bare.place, target.places[-1]
+    if place.sites and not last.sites and bare.links & {",", "and"} and is_another(last, bare):
+        last.sites = [site for _, senses in target.segment.findings[:1] for site in senses[0].at]
     is_clause = bare.links >= {",", "and"} and "has verb" in bare.roles and bare.first_site >= 0 and bool(last.sites)
     if (is_clause and (place.sites or bare.unknown)) or (
         (bare.unknown and place.sites and last.sites and bare.links & {",", "and"})
@@ -194,10 +200,17 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
     ):
         found.append(Phrase(bare, False, [place]))  # A clause of its own, in words that no list has
         return
-    if "dominant" in bare.roles and "side" in place.attributes and "side" in last.attributes:
+    is_compared = "dominant" in bare.roles and "side" in place.attributes and "side" in last.attributes
+    if is_compared and (len(last.attributes["side"]) > 1 or not place.sites):
         place.attributes["dominant"] = place.attributes.pop("side")
     if "past" in bare.roles or "advice" in bare.roles - target.segment.roles:
         last.measures += place.measures
+        return
+    if target is not found[-1] and not place.sites and collides(last, place) and bare.links & {",", "and"}:
+        again = replace(target.segment, start=bare.start, end=bare.end, links=bare.links, unknown=bare.unknown)
+        found.append(
+            Phrase(again, False, [parallel(last, place)])
+        )  # "Large on the right, with debris, small on the left"
         return
     target.segment.unknown += bare.unknown
     target.segment.roles |= bare.roles & {"symptom", "technique", "same", "contralateral", "respectively"}
@@ -221,12 +234,15 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
     else:
         head = next((phrase for phrase in found if not phrase.denies), target)
         is_of_head = not place.sites and not any(":" in phrase.segment.links for phrase in found)
+        is_of_head &= "side" not in place.attributes and not any(";" in phrase.segment.links for phrase in found)
         is_of_head &= "relative" not in bare.roles and all(m.kind in ("length", "volume") for m in place.measures)
         if place.measures and "," in bare.links and is_of_head and not head.places[-1].measures:
             head.places[-1].measures += place.measures
             place.measures = []
         if bare.links == {","} and place.attributes.keys() == {"grade"} and "grade" not in head.places[-1].attributes:
             head.places[-1].add(place.attributes if bare.end - bare.start == 1 else {})  # "Colitis, with edema, severe"
+        if place.measures and "grade" in last.attributes:
+            place.attributes.pop("grade", None)  # "Severe stenosis, minimal lumen 3 mm"
         merge(last, place)
 
 

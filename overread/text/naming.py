@@ -4,9 +4,10 @@ from math import inf
 
 from overread.text.composing import TRENDS
 from overread.text.lexicon import SIGN, Finding
+from overread.text.numerals import Measure
 from overread.text.scales import scale_names
 from overread.text.statements import Statement
-from overread.text.vocabulary import Vocabulary
+from overread.text.vocabulary import Values, Vocabulary
 
 _OF_BONE = frozenset(("fracture", "lysis", "sclerosis", "osteoporosis", "osteopenia", "osteomyelitis"))
 _OF_EITHER = frozenset(("defect", "postoperative", "device", "erosion", "thickening", "deformity", "collapse"))
@@ -18,8 +19,12 @@ class Namer:
 
     def name(self, statement: Statement, *, terse: bool) -> None:
         """Settle its senses, kinds and rank. In `terse` text a finding may go unspoken."""
-        if len(statement.measures) > 1 and "trend" not in statement.attributes:
-            _infer_trend(statement)
+        if (
+            len(statement.measures) > 1
+            and "trend" not in statement.attributes
+            and (trend := trend_of(statement.measures))
+        ):
+            statement.attributes["trend"] = trend
         if terse and statement.positive:
             statement.findings = statement.findings or self._unspoken(statement)
             if statement.findings and statement.measures and _is_node(statement) and not statement.findings[0].at:
@@ -31,6 +36,7 @@ class Namer:
         if len(statement.term) > 1:
             words = (self._vocabulary.look_up([stem]) for stem in statement.term)
             statement.parts = {finding.name for word in words if word for finding in word.findings}
+        self._unless_elsewhere(statement)
         _choose_bone_or_brain(statement)
         named = self._named_at_site(statement)
         statement.findings = senses = (*statement.findings, *named)
@@ -46,6 +52,18 @@ class Namer:
             statement.roles.add("described")
         if terse and "stenosis" in statement.kinds and "grade" not in statement.attributes:
             _infer_grade(statement)
+
+    def _unless_elsewhere(self, statement: Statement) -> None:
+        """In "patellar chondropathy, grade 3, and trochlear, grade 1", the second is not the patella's."""
+        finding, sites = statement.findings[0], [site for site in statement.sites if not site.tissue]
+        if not finding.at or not sites or any(site.touches(home) for site in sites for home in finding.at):
+            return
+        twins = (s for s in statement.passage.statements if s is not statement and s.start == statement.start)
+        if "item" in statement.roles or any(s.term == statement.term and set(s.sites) & set(finding.at) for s in twins):
+            wider = [
+                kind for name in sorted(finding.kinds) if not (kind := self._lexicon.findings.get(name, finding)).at
+            ]
+            statement.findings = (max(wider, key=lambda kind: len(kind.kinds)),) if wider else statement.findings
 
     def _named_at_site(self, statement: Statement) -> list[Finding]:
         """An enlarged liver is hepatomegaly. Gas in the bowel, unless in its wall, is nothing."""
@@ -117,11 +135,14 @@ def _as_before(statement: Statement) -> tuple[Finding, ...]:
     return next((other.findings[:1] for other in models), ())
 
 
-def _infer_trend(statement: Statement) -> None:
-    sizes = [measure for measure in statement.measures if measure.kind == "length"]
-    now, before = ([max(size.values) for size in sizes if size.prior == prior] for prior in (False, True))
-    if len(now) == len(before) == 1 and abs(now[0] - before[0]) > before[0] / 10:
-        statement.attributes["trend"] = TRENDS[now[0] < before[0]]
+def trend_of(measures: list[Measure]) -> Values:
+    """What one earlier size and one present size of its kind say."""
+    before = [measure for measure in measures if measure.prior]
+    now = [m for m in measures if not m.prior and len(before) == 1 and m.kind == before[0].kind]
+    if len(now) != 1:
+        return frozenset()
+    old, new = max(before[0].values), max(now[0].values)
+    return TRENDS[new < old] if abs(new - old) > old / 20 else frozenset()
 
 
 def _infer_grade(statement: Statement) -> None:

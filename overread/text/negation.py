@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
+from overread.text.dates import dates
 from overread.text.phrases import Match, Phrases
 from overread.text.tokens import Sentence, tokenizer
 from overread.text.wordlists import word_lists
@@ -10,7 +11,8 @@ from overread.text.words import fold
 
 AFFIRMED, NEGATED, UNCERTAIN = "affirmed", "negated", "uncertain"
 
-_STOPS = frozenset(("terminator", "false cue"))
+_TERMINATORS = frozenset(("terminator", "landmark"))
+_STOPS = _TERMINATORS | {"false cue", "likewise"}
 _DENIALS = frozenset(("denies next", "lacks next", "denies either", "denies previous", "denies one word"))
 _ADVERBS = ("ly", "mente")
 _BREAKS = frozenset((";", "-", "(", ")", ":"))
@@ -25,7 +27,8 @@ class Negation:
         grammar = {kind: frozenset(map(fold, terms)) for kind, terms in word_lists(locale, "grammar").items()}
         self._or, self._and, self._prepositions = grammar["or"], grammar["and"], grammar["preposition"]
         self._adverbs = grammar["adverb"]
-        self._fillers = tokenizer(locale).fillers
+        self._fillers, self._dates = tokenizer(locale).fillers, dates(locale)
+        self._copulas = grammar["copula"]
         self._verbs = grammar["verb"] - self._and | frozenset(word_lists(locale, "grammar")["distinct accents"])
         self._subject_denials = grammar["denied subject"]
         self._determiners = grammar["determiner"]
@@ -36,7 +39,15 @@ class Negation:
         self._finite, self._adjectives = (tuple(grammar.get(f"{kind} ending", ())) for kind in ("finite", "adjective"))
 
     def cues(self, sentence: Sentence) -> list[Match[str]]:
-        return self._cues.find(sentence)
+        return [self._unless_dated(cue, sentence.words) for cue in self._cues.find(sentence)]
+
+    def _unless_dated(self, cue: Match[str], words: list[str]) -> Match[str]:
+        """What was "not seen in 2022" is there now."""
+        looks_back = cue.values[0] in ("denies either", "denies previous", "denies one word")
+        ends = (cue.end, cue.end + 1) if cue.values[0] == "denies one word" else (cue.end,)
+        if looks_back and any(self._dates.is_earlier(words, end) for end in ends):
+            return cue._replace(values=["false cue"])
+        return cue
 
     def polarities(self, sentence: Sentence, cues: Sequence[Match[str]] | None = None) -> list[str]:
         """AFFIRMED, NEGATED or UNCERTAIN for each token."""
@@ -62,8 +73,12 @@ class Negation:
                     marks[end:last] = [mark] * (last - end)
             elif kind.endswith("previous") or (closing and self._looks_back(kind, words, start, end)):
                 if mark == NEGATED or marks[start] != NEGATED:
-                    first = self._reach_back(words, start, cues[:number])
-                    marks[first:start] = [mark] * (start - first)
+                    first, last = self._subject(words, cues[number], cues[:number])
+                    marks[first:last] = [mark] * (last - first)
+                    for echo in (cue for cue in cues[number + 1 : number + 2] if cue.values[0] == "likewise"):
+                        if echo.start <= end + 1:  # "... is absent, as is edema"
+                            last = self._reach(words, echo.end, cues[number + 2 :], opens=True)
+                            marks[echo.end : last] = [mark] * (last - echo.end)
             elif mark == NEGATED or marks[start] != NEGATED:  # "No mass suggestive of cancer" denies the cancer too.
                 opens = start == 0 or (kind != "lacks next" and words[start - 1] != ",")
                 last = self._reach(words, end, cues[number + 1 :], opens)
@@ -105,7 +120,7 @@ class Negation:
 
     def _reach(self, words: list[str], start: int, later: Sequence[Match[str]], opens: bool) -> int:
         """Where a cue's scope ends. `opens` is false for "without", which qualifies something else."""
-        ends = [cue.start for cue in later if cue.values[0] == "terminator" and cue.start > start]
+        ends = [cue.start for cue in later if cue.values[0] in _TERMINATORS and cue.start > start]
         if ends and words[start - 1] in self._subject_denials and words[ends[0]] in self._verbs:
             del ends[0]  # "Neither breast shows a mass"
         limit = ends[0] if ends else len(words)
@@ -149,6 +164,24 @@ class Negation:
         # In "no mass and cyst is seen" the verb belongs to the denial, unless that has had its own.
         has_verb = not self._verbs.isdisjoint(item)
         return has_verb and (item[0] in self._fillers | self._verbs or not self._verbs.isdisjoint(before))
+
+    def _subject(self, words: list[str], cue: Match[str], earlier: Sequence[Match[str]]) -> tuple[int, int]:
+        """What a cue that looks back is said of: not a landmark, and no matter what stands between two commas."""
+        end = cue.start
+        verb = end - (end > 0 and words[end - 1] in self._copulas)
+        is_finite = (
+            verb < end
+            or not self._verbs.isdisjoint(words[cue.start : cue.end])
+            or any(w in self._clitics for w in words[cue.start : cue.end])
+        )
+        if is_finite and verb > 2 and words[verb - 1] == "," and "," in words[: verb - 1]:
+            opening = max(at for at in range(verb - 1) if words[at] == ",")
+            return self._reach_back(words, opening, [one for one in earlier if one.end <= opening]), end
+        first = self._reach_back(words, end, earlier)
+        if earlier and earlier[-1].values[0] == "landmark" and earlier[-1].end == first and earlier[-1].start:
+            end = earlier[-1].start  # "Edema around the cyst is not seen"
+            return self._reach_back(words, end, earlier[:-1]), end
+        return first, end
 
     def _reach_back(self, words: list[str], end: int, earlier: Sequence[Match[str]]) -> int:
         """Where the subject of "... is not seen" starts."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from overread.text.dates import dates
 from overread.text.tokens import Sentence, tokenizer
 from overread.text.vocabulary import Values
 from overread.text.wordlists import word_lists
@@ -47,7 +48,7 @@ class Numerals:
         self._stem = tokenizer(locale).stem
         self._ordinals = {self._stem(fold(word)): number for number, word in enumerate(lists["ordinals"], 1)}
         self._lists = frozenset((",", "/", "+", *word_lists(locale, "grammar")["and"]))
-        self._fillers = tokenizer(locale).fillers
+        self._fillers, self._dates = tokenizer(locale).fillers, dates(locale)
         self._leads = self._is["scale"] | self._is["segment"] | self._is["counted"] | self._is["sides of a level"]
         self._leads |= self._is["station"]
 
@@ -68,7 +69,7 @@ class Numerals:
                 continue
             else:
                 break
-            if index + 1 < len(words) and words[index + 1] in self._units:
+            if index + 1 < len(words) and (words[index + 1] in self._units or words[index + 1] in self._is["by"]):
                 break
             if numbers[-1:] == [10] and marked and index == end and new[0] < 3:
                 numbers.pop()  # "décima segunda"

@@ -38,6 +38,8 @@ def parallel(model: Place, other: Place) -> Place:
         shared.pop("trend", None)  # Each size has its own history.
     if not scale_names().isdisjoint(other.attributes):
         shared.pop(UNNAMED, None)
+    elif UNNAMED in other.attributes and len(scales := scale_names() & shared.keys()) == 1:
+        other.attributes[min(scales)] = other.attributes.pop(UNNAMED)  # "Ficat 3 on the right and stage 2 on the left"
     if other.sites and "side" in shared:
         shared["side?"] = shared.pop("side")
     if not model.sites:

@@ -7,6 +7,7 @@ from overread.text.composing import Composer
 from overread.text.context import Context
 from overread.text.contrast import speaks_of_contrast
 from overread.text.ellipsis import Phrase, phrases
+from overread.text.itemising import complete_items, drop_headings, name_items
 from overread.text.labels import label
 from overread.text.landmarks import set_landmarks_aside
 from overread.text.lexicon import SIGN, Finding, Lexicon, bundled_lexicon
@@ -68,7 +69,7 @@ class Reader:
         self, lines: Iterable[str], regions: frozenset[str], report: Sequence[Sentence]
     ) -> list[Passage]:
         """The report may show what the dictation's shorthand stands for."""
-        passages = []
+        passages: list[Passage] = []
         context = Context()
         for line in lines:
             context.start_line(line)
@@ -79,20 +80,27 @@ class Reader:
                     cued = self._polarities(sentence, tags)[1]
                     whole = self._shorthand.complete(sentence, [at for at in unknown if at not in cued], report)
                     sentence, tags = whole, tags if whole is sentence else self._tagger.tags(whole, regions)
-                passages.append(self._read(sentence, tags, DICTATION, context))
+                passages.append(self._read(sentence, tags, DICTATION, context, passages))
+        drop_headings(passages)
         return passages
 
-    def _read(self, sentence: Sentence, tags: list[Tag], section: str, context: Context) -> Passage:
+    def _read(
+        self, sentence: Sentence, tags: list[Tag], section: str, context: Context, earlier: list[Passage] | None = None
+    ) -> Passage:
+        """`earlier` holds a dictation's sentences so far."""
         marks, cued, verbal = self._polarities(sentence, tags)
         segments = self._segmenter.segments(sentence, tags, verbal)
         self._composer.compose(segments, sentence.words, marks, cued)
         passage = _passage(sentence, section, segments, marks)
         set_landmarks_aside(segments)
+        model = None if earlier is None else name_items(segments, marks, earlier)
         if passage.measures:
             label(tags, sentence)
         found = phrases(segments, sentence.words, [_denies(one, marks) for one in segments], self._prepositions)
         groups = [[self._statements(passage, phrase, place, marks) for place in phrase.places] for phrase in found]
         context.apply(passage, found, groups)
+        if model is not None:
+            complete_items(passage, model)
         for statement in passage.statements:
             if statement.polarity != NORMAL:
                 self._namer.name(statement, terse=section == DICTATION)
@@ -114,7 +122,7 @@ class Reader:
         ]
         cued = {index for cue in cues for index in range(cue.start, cue.end)}
         if terms:
-            cues = [cue for cue in cues if not any(start <= cue.start and cue.end <= end for start, end in terms)]
+            cues = [cue for cue in cues if not any(start < cue.end <= end for start, end in terms)]
         verbal = {cue.start for cue in cues if self._negation.denies_a_verb(sentence.words, cue)}
         return self._negation.polarities(sentence, cues), cued, verbal
 
@@ -170,15 +178,18 @@ def _weight(finding: Finding) -> int:
 
 
 def _passage(sentence: Sentence, section: str, segments: list[Segment], marks: list[str]) -> Passage:
-    whole, spans, contrast = Place(), [], []
+    whole, spans, contrast, dominant = Place(), [], [], frozenset[str]()
     for segment in segments:
+        sides = segment.place.attributes.get("side", frozenset())
+        is_compared = "dominant" in segment.roles and len(sides) == 1 and not segment.place.measures
+        dominant |= segment.place.attributes.get("dominant", sides if is_compared else frozenset())
         spans += segment.site_spans
         whole.sites += segment.place.sites
         whole.measures += segment.place.measures
         whole.add(segment.place.attributes)
         if speaks_of_contrast(segment, marks, section):
             contrast.append(sentence.quote(segment.start, segment.end))
-    return Passage(sentence, section, [], whole.sites, whole.attributes, whole.measures, spans, contrast)
+    return Passage(sentence, section, [], whole.sites, whole.attributes, whole.measures, spans, contrast, dominant)
 
 
 def _statement(

@@ -53,6 +53,8 @@ class Segment:
     """The first token that speaks of an earlier exam."""
     first_site: int = -1
     """The first token that says where."""
+    opens_with_side: bool = False
+    """Its side comes before its site, and so is not shared with the segment before."""
     landmark: int = -1
     """The first token after which sites are only landmarks."""
     before_landmark: dict[str, Values] = field(default_factory=dict)
@@ -156,6 +158,8 @@ class Segmenter:
 def _starts_again(meaning: Meaning, segment: Segment, following: list[Tag]) -> bool:
     """Another side, with a size or a grade of its own: "R 12 mm L 7 mm", "moderate R small L"."""
     place, after = segment.place, following[0][2] if following else None
+    if segment.findings and "joins" in segment.links and any(axis.endswith("RADS") for axis in meaning.attributes):
+        return True  # "Without washout LI-RADS 4"
     sides, side = place.attributes.get("side"), meaning.attributes.get("side")
     if not sides:
         return False
@@ -181,7 +185,7 @@ def _absorb(segment: Segment, meaning: Meaning, start: int, end: int) -> None:
         segment.place.sites += meaning.sites
         segment.site_spans.append((start, end, meaning.sites))
     if segment.first_site < 0 and (meaning.sites or "side" in meaning.attributes or "level" in meaning.attributes):
-        segment.first_site = start
+        segment.first_site, segment.opens_with_side = start, "side" in meaning.attributes
     if meaning.normal is not None:
         segment.normals.append((start, meaning.normal))
     elif meaning.property:

@@ -16,9 +16,10 @@ class Sizes(Numerals):
         following = words[index + 1] if index + 1 < len(words) else ""
         is_led = words[index - 1] == "(" or words[index - 1] in self._is["before a past size"]
         if (
-            not is_led
+            not (is_led or self._dates.is_earlier(words, index + 1))
             or following in self._units
             or following in self._is["by"] | self._is["ordinal suffix"]
+            or following in self._is["elapsed"] | self._is["span"]
             or number > 1900
         ):
             return None
@@ -81,6 +82,7 @@ class Sizes(Numerals):
         prior = prior or (
             is_led and any(w in self._is["before a new size"] and to_number(n) is not None for w, n in following)
         )
+        prior = prior or self._dates.is_earlier(sentence.words, start + index)
         measure = Measure(kind, tuple(values), sentence.quote(start, start + index), prior)
         return Quantity(start, start + index, "", frozenset(), measure)
 

@@ -26,6 +26,8 @@ class Passage:
     """The tokens that name each site."""
     contrast: list[str] = field(default_factory=list)
     """The words that speak of contrast as given, outside advice."""
+    dominant: Values = frozenset()
+    """The side on which it finds more."""
     previous: "Passage | None" = None
     """The sentence before it on the same line."""
     sequel: "Passage | None" = None

@@ -18,6 +18,7 @@ Tag = tuple[int, int, Meaning | Measure | None]
 
 _VESSELS = frozenset(("vein", "artery"))
 _PARTS = frozenset(("head", "neck", "spine", "chest", "abdomen", "pelvis", "upper_limb", "lower_limb"))
+_POUCHES = frozenset(("hernia", "aneurysm", "diverticulum"))
 _OF_ORGANS = frozenset(("infarct", "cyst", "calculus", "laceration", "mass", "nodule", "atrophy", "ischemia"))
 
 
@@ -101,6 +102,7 @@ class Tagger:
             start = max(end, inside[-1].end) if numbers and inside else end
         if regions:
             self._drop_strays(tags, regions)
+        _drop_necks(tags)
         if not self._joiners.isdisjoint(words) or not _VESSELS.isdisjoint(regions):
             self._share_heads(sentence, tags, regions)
         return tags
@@ -195,6 +197,16 @@ class Tagger:
         if (meaning, regions, is_one_word) not in self._senses:
             self._senses[meaning, regions, is_one_word] = narrowed(meaning, regions, is_one_word)
         return self._senses[meaning, regions, is_one_word]
+
+
+def _drop_necks(tags: list[Tag]) -> None:
+    """A hernia's neck, or an aneurysm's, is not the womb's nor the patient's."""
+    meanings = [(number, tag[2]) for number, tag in enumerate(tags) if isinstance(tag[2], Meaning)]
+    for number, meaning in meanings:
+        if meaning.sites and "neck" in meaning.attributes.get("part", ()) and tags[number][1] == tags[number][0] + 1:
+            is_sized = any(isinstance(tag[2], Measure) for tag in tags[number + 1 : number + 3])
+            if is_sized and any(f.kinds & _POUCHES for _, other in meanings for f in other.findings):
+                tags[number] = (*tags[number][:2], replace(meaning, sites=()))
 
 
 def _meaning_of(quantity: Quantity) -> Meaning | Measure:

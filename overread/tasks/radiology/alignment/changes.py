@@ -141,7 +141,7 @@ def _widened(pair: Pair, matching: Matching) -> Iterator[str]:
         return
     axes = LISTING if pair.relation >= LIKE or claim.rank > SIGN else {"level"} if pair.nearness == THERE else set()
     for axis in sorted(axes & claim.attributes.keys() & given.attributes.keys() - claim.inherited - {*pair.conflicts}):
-        if axis in given.inherited and (axis != "side" or axis in given.passage.attributes):
+        if axis in given.inherited and (axis != "side" or axis in given.passage.attributes or "both" in claim.roles):
             continue
         least = KIN if pair.relation >= KIN and axis == "side" else 0
         others = [

@@ -83,7 +83,7 @@ class Digest:
 
 
 def _roots(statements: Iterable[Statement]) -> set[str]:
-    return {stem[:ROOT] for s in statements for stem in s.passage.sentence.stems[s.start : s.end]}
+    return {stem[:ROOT] for s in statements for stem in (*s.term, *s.passage.sentence.stems[s.start : s.end])}
 
 
 def short(stems: Iterable[str]) -> set[str]:

@@ -1,14 +1,17 @@
 """What a dictation leaves to be understood from its order: that it opens with history, and that a side carries on."""
 
+from itertools import takewhile
+
 from overread.tasks.radiology.alignment.likeness import DESCRIBES, relation, touching
 from overread.tasks.radiology.exam import Exam
 from overread.text.derivation import UNLISTED
 from overread.text.lexicon import INCIDENTAL
-from overread.text.negation import UNCERTAIN
+from overread.text.negation import AFFIRMED, UNCERTAIN
 from overread.text.scales import UNNAMED
 from overread.text.statements import NORMAL, Passage, Statement
 
 _MECHANISMS = frozenset(("injury", "sprain"))
+_KNOWN = _MECHANISMS | {"postoperative", "device", "malignancy"}
 _REMEMBERED = 20
 _AFTER = frozenset(("post", "pos", "apos", "after"))
 _OBSERVED = frozenset(("level", "grade", "segment", "clock", UNNAMED))
@@ -47,9 +50,17 @@ def _mark_history(dictation: list[Passage], exam: Exam) -> None:
         if not any(_is_clinical(claim, exam, first=first) for claim in claims):
             return
         words = passage.sentence.words
-        for claim in claims:
+        for claim in (claims[0], *takewhile(lambda claim: not _is_observed(claim), claims[1:])):
             if ":" not in words or claim.start < words.index(":"):
                 claim.roles.add("history")
+
+
+def _is_observed(claim: Statement) -> bool:
+    """In "s/p CABG, second wire fractured", the history has ended."""
+    is_found = claim.polarity == AFFIRMED and bool(claim.findings) and claim.roles.isdisjoint(("symptom", "history"))
+    is_known = not claim.kinds.isdisjoint(_KNOWN) or any(finding.clinical for finding in claim.findings)
+    is_listed = claim.passage.sentence.words[claim.start - 1] == ","
+    return is_found and is_listed and not is_known
 
 
 def _is_clinical(claim: Statement, exam: Exam, *, first: bool) -> bool:
@@ -73,7 +84,7 @@ def _is_clinical(claim: Statement, exam: Exam, *, first: bool) -> bool:
         return True
     if any(finding.clinical or finding.name == "malignancy" for finding in claim.findings):
         return (
-            (claim is claim.passage.statements[0] or not claim.passage.sites)
+            (claim is claim.passage.statements[0] or not (claim.passage.sites or claim.passage.statements[0].location))
             and claim.attributes.keys() <= {"age"}
             and (not claim.sites or "malignancy" in claim.kinds)
         )

@@ -72,7 +72,9 @@ def roots(statement: Statement) -> set[str]:
 
 
 def all_roots(statement: Statement) -> set[str]:
-    return {stem[:_ROOT] for stem in statement.passage.sentence.stems[statement.start : statement.end]}
+    return {
+        stem[:_ROOT] for stem in (*statement.term, *statement.passage.sentence.stems[statement.start : statement.end])
+    }
 
 
 def shares_a_word(one: Statement, other: Statement) -> bool:

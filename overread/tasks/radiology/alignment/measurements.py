@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from overread.tasks.radiology.alignment.attributes import LISTING, agrees, reach, shared, spell
+from overread.tasks.radiology.alignment.likeness import DESCRIBES, THERE, nearness, relation, whereabouts
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.labels import likeness
@@ -95,7 +96,13 @@ def _exchanged(dictation: list[Passage], findings: Matching) -> Iterator[Suspici
                 + len(was & other_now_at)
                 - len(other_was & other_now_at),
             )
+            owners = _kinship(other, other_source, one_now, passage) - _kinship(one, source, one_now, passage)
+            others = _kinship(one, source, other_now, other_passage) - _kinship(
+                other, other_source, other_now, other_passage
+            )
             cues = {
+                **{f"owners gain over {step}": owners + others > step for step in (-2, -1, 0, 2, 4)},
+                "both owners gain": min(owners, others) > 0,
                 "order turned": other_place < place,
                 "one source": source is other_source,
                 "one sentence": passage is other_passage,
@@ -104,10 +111,26 @@ def _exchanged(dictation: list[Passage], findings: Matching) -> Iterator[Suspici
                 **{f"least gain over {step}": min(gains) > step for step in (-0.5, 0, 0.3, 1)},
             }
             is_plain = min(gains) > -_SLACK and sum(gains) > _CONVINCING
-            if is_plain or sum(gains) > (-_SLACK if other_place < place else 0):
+            if is_plain or owners + others > 1 or sum(gains) > (-_SLACK if other_place < place else 0):
                 rule = "exchanged sizes" if is_plain else "perhaps exchanged"
                 problem = f"{one.text} and {other.text} changed places"
                 yield Suspicion(rule, "measurement", problem, source, passage, holding(cues))
+
+
+def _kinship(given: Measure, source: Passage, said: Measure, passage: Passage) -> int:
+    """How alike the statements are that hold the two."""
+    was, now = (
+        [s for s in one.statements if "modifier" not in s.roles and any(m is measure for m in s.measures)]
+        for one, measure in ((source, given), (passage, said))
+    )
+    scores = (
+        max(relation(new, old) - DESCRIBES, 0)
+        + (nearness(whereabouts(new), whereabouts(old)) == THERE)
+        + sum(new.attributes[axis] == old.attributes.get(axis) for axis in new.attributes.keys() - new.inherited)
+        for old in was
+        for new in now
+    )
+    return max(scores, default=0)
 
 
 def _address(measure: Measure, passage: Passage) -> set[object]:

@@ -189,7 +189,9 @@ def place(dictated: dict[Statement, list[Site]], claims: dict[Statement, list[Si
         head = given.passage.statements[0]
         if head is not given and dictated.get(head) and "inferred" in given.roles:
             dictated[given] = dictated[head]
-        elif pairs and (best := max(pairs, key=lambda pair: pair.score)).relation >= KIN:
+        elif pairs and (best := max(pairs, key=lambda pair: pair.score)).relation >= (
+            SAME if given.is_inference else KIN
+        ):
             around = [site for site in best.reported.passage.sites + claims[best.reported] if not site.tissue]
             if "site" not in best.reported.inherited:
                 dictated[given] = narrowest(around) or there

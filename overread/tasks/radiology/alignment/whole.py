@@ -52,7 +52,9 @@ class Alignment:
         self._support = Support(dictation, self._claims)
         found: dict[object, Suspicion] = {}
         for one in chain(self._presence(), self._details(), self._summary(), leads(self._scene)):
-            found.setdefault((family(one), one.kind, one.problem, one.texts), one)
+            first = found.setdefault((family(one), one.kind, one.problem, one.texts), one)
+            if first.rule != one.rule:
+                first.cues += (f"also: {one.rule}", *one.cues)
         self.suspicions = [one for one in found.values() if one.kind != _DROPPED]
         """All that the rules have noticed."""
         self._dropped = [one for one in found.values() if one.kind == _DROPPED]

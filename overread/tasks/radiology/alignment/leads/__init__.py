@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.leads.codes import other_codes
+from overread.tasks.radiology.alignment.leads.comparisons import other_dominance, other_trends
 from overread.tasks.radiology.alignment.leads.differences import differing, one_sided, other_sites, other_values, pooled
 from overread.tasks.radiology.alignment.leads.escalations import escalations
 from overread.tasks.radiology.alignment.leads.leftovers import unconcluded, unnamed, unpaired
+from overread.tasks.radiology.alignment.leads.mirrors import mirrored
 from overread.tasks.radiology.alignment.leads.oppositions import perhaps_affirmed, perhaps_denied, turned_roots
 from overread.tasks.radiology.alignment.leads.reassurance import against_category, reassurances
 from overread.tasks.radiology.alignment.leads.spread import turned_spread
@@ -18,7 +20,10 @@ _BY_SECTION = (
     other_values,
     other_sites,
     pooled,
+    other_trends,
+    other_dominance,
     turned_spread,
+    mirrored,
     perhaps_denied,
     perhaps_affirmed,
     turned_roots,

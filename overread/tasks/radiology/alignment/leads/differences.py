@@ -52,7 +52,7 @@ def one_sided(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             said = frozenset().union(
                 *(claim.passage.attributes.get("side", claim.attributes["side"]) for claim in named)
             )
-            if len(said) == 1:
+            if len(said) == 1 and not any(claim.passage.dominant for claim in named):
                 cues = holding({"it was dictated as bilateral": len(given.attributes.get("side", ())) == 2})
                 problem = f"bilateral became {spell('side', said)}"
                 yield Suspicion("perhaps narrowed", "side", problem, given, pairs[0].reported, cues)
@@ -127,7 +127,7 @@ def pooled(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             "it is the only value": len(given) == len(said) == 1,
         }
         kind, was = KINDS.get(axis, "category"), gone or given
-        rule = f"other {kind}" if gone and kind in ("category", "level") else "pooled"
+        rule = f"other {kind}" if gone and (kind in ("category", "level") or axis == "side") else "pooled"
         problem = f"{spell(axis, was)} became {spell(axis, new)}"
         yield Suspicion(rule, kind, problem, dictated[axis][min(was)], written[axis][min(new)], holding(cues))
 

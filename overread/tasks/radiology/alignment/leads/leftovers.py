@@ -19,7 +19,8 @@ def unnamed(scene: Scene) -> Iterator[Suspicion]:
         if given in scene.findings.named or not given.roles.isdisjoint(("advice", "continues", "modifier")):
             continue
         is_placed = any(not p.conflicts and p.nearness == THERE for p in scene.conclusion.about.get(given, ()))
-        if not is_placed and (given.findings or given.measures or given.unknown):
+        is_qualified = bool(given.sites) and bool(given.attributes.keys() - given.inherited)
+        if not is_placed and (given.findings or given.measures or given.unknown or is_qualified):
             yield Suspicion("unnamed", "omitted", f"the report lacks “{given.text}”", given)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.digest import short, words_of
-from overread.tasks.radiology.alignment.likeness import LIKE, is_wide, nearness, relation, whereabouts
+from overread.tasks.radiology.alignment.likeness import AROUND, LIKE, is_wide, nearness, relation, whereabouts
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import qualifiers_fit
@@ -59,7 +59,8 @@ def _closest(claim: Statement, there: list[Site], denials: list[Statement]) -> S
         has_words = not words.isdisjoint(short((*denial.term, *denial.unknown)))
         if (is_named or is_there or has_words) and not (side and side.isdisjoint(denial.attributes.get("side", side))):
             likeness = max(relation(denial, claim), 3 * (is_named or _is_blanket(denial)))
-            closeness = (likeness + nearness(whereabouts(denial), there)) / 2
+            near = nearness(whereabouts(denial), there)
+            closeness = (likeness + (max(near, AROUND) if "site" in denial.inherited and is_named else near)) / 2
             closeness += 2 * has_words + (not set(denial.sites).isdisjoint(there))
             if closeness > most:
                 best, most = denial, closeness

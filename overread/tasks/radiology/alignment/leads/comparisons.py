@@ -1,0 +1,80 @@
+"""How a finding compares with the last exam, and which side has more of it."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from overread.tasks.radiology.alignment.attributes import spell
+from overread.tasks.radiology.alignment.likeness import KIN, relation
+from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.text.naming import trend_of
+from overread.text.statements import Passage, Statement
+from overread.text.vocabulary import Values
+
+_MOST_CLAIMS = 40  # Keeps the cost linear.
+
+
+def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    """It is better, worse or stable, where the dictation says another of the three."""
+    dictated = {passage: trend for passage in scene.dictation.passages if (trend := _trend(passage))}
+    given = frozenset().union(*dictated.values())
+    for passage in part.digest.affirming.passages if dictated else ():
+        said = _trend(passage)
+        if not said or any("advice" in s.roles and "trend" in s.attributes for s in passage.statements):
+            continue
+        sources = {pair.dictated.passage for s in passage.statements if (pair := part.chosen.get(s))}
+        own = [source for source in dictated if source in sources or source.previous in sources]
+        was = frozenset().union(*(dictated[source] for source in own or dictated))
+        if said.isdisjoint(was):
+            cues = {
+                "the trend is new": said.isdisjoint(given),
+                "its own sentence has another trend": bool(own),
+                "the trend is reversed": "stable" not in said | was,
+                "the other section has the trend": any(said & _trend(p) for p in scene.other_part(part).passages),
+                "it is called new": "new" in said,
+            }
+            rule = "new trend" if said.isdisjoint(given) and (own or "new" not in said) else "other trend"
+            kind = "conclusion" if part is scene.conclusion else "grade"
+            problem = f"{spell('trend', was)} became {spell('trend', said)}"
+            yield Suspicion(rule, kind, problem, next(iter(own or dictated)), passage, holding(cues))
+
+
+def _trend(passage: Passage) -> Values:
+    stated = frozenset().union(*(s.attributes.get("trend", ()) for s in passage.statements if s.positive))
+    return stated or trend_of(passage.measures)
+
+
+def other_dominance(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    """It is "greater on the left", where the dictation has more of it on the right."""
+    said = [passage for passage in part.passages if len(passage.dominant) == 1]
+    dictated = list(_dominant_sides(scene)) if said else []
+    for passage in said if dictated else ():
+        if all(side != passage.dominant for side, _ in dictated):
+            side, source = dictated[0]
+            problem = f"more on the {spell('side', side)} became more on the {spell('side', passage.dominant)}"
+            is_linked = any(
+                p.dictated.passage is source for s in passage.statements for p in part.candidates.get(s, ())
+            )
+            yield Suspicion("turned dominance", "side", problem, source, passage, ("they are linked",) * is_linked)
+
+
+def _dominant_sides(scene: Scene) -> Iterator[tuple[Values, Passage]]:
+    yield from ((p.dominant, p) for p in scene.dictation.passages if len(p.dominant) == 1)
+    sided = [s for s in scene.dictation.claims if len(s.attributes.get("side", ())) == 1][:_MOST_CLAIMS]
+    for one, other in combinations(sided, 2):
+        is_alike = relation(one, other) >= KIN or not (one.findings and other.findings)
+        if is_alike and one.attributes["side"] != other.attributes["side"] and (greater := _greater(one, other)):
+            yield greater.attributes["side"], greater.passage
+
+
+def _greater(one: Statement, other: Statement) -> Statement | None:
+    amounts: list[tuple[float, float]] = [
+        (max(first.values), max(second.values))
+        for first in one.measures
+        for second in other.measures
+        if first.kind == second.kind and not (first.prior or second.prior)
+    ]
+    if "grade" in one.attributes and "grade" in other.attributes and not amounts:
+        amounts = [(int(max(one.attributes["grade"])), int(max(other.attributes["grade"])))]
+    return next((one if first > second else other for first, second in amounts if first != second), None)

@@ -1,0 +1,45 @@
+"""Whether a phrase is dated to an earlier exam: "8 mm in 2023", "absent on the prior film", "2 cm three months ago"."""
+
+import re
+from functools import cache
+
+from overread.text.wordlists import word_lists
+from overread.text.words import fold
+
+_YEAR = re.compile(r"(19[89]|20[0-4])\d$")
+_REACH = 7
+
+
+class Dates:
+    def __init__(self, locale: str) -> None:
+        lists = {heading: frozenset(map(fold, terms)) for heading, terms in word_lists(locale, "numbers").items()}
+        self._earlier, self._opens, self._ends = lists["earlier"], lists["opens a date"], lists["ends a date"]
+        self._spans, self._counts = lists["elapsed"] | lists["span"], lists["cardinals"]
+        self._ago, self._exams, self._positions = lists["ago"], lists["exam"], lists["also a position"]
+
+    def is_earlier(self, words: list[str], start: int) -> bool:
+        """The words from `start` on say when, and it is not now."""
+        following = words[start : start + _REACH]
+        if not following or not self._may_open(following):
+            return False
+        for at, word in enumerate(following):
+            if word in self._earlier or _YEAR.match(word):
+                return True
+            if word in self._positions:  # "No exame anterior", but not "na parede anterior"
+                return at > 1 and following[at - 1] in self._exams
+            if word in self._ago:
+                return not self._spans.isdisjoint(following[max(at - 1, 0) : at + 4])
+            is_counted = not self._spans.isdisjoint(following[at + 1 : at + 2])
+            if word in self._ends or not (word.isalpha() or is_counted):
+                return False
+        return False
+
+    def _may_open(self, following: list[str]) -> bool:
+        first = following[0]
+        is_counted = (first.isdigit() or first in self._counts) and not self._spans.isdisjoint(following[1:2])
+        return is_counted or first in self._opens or first in self._earlier or first in self._ago
+
+
+@cache
+def dates(locale: str) -> Dates:
+    return Dates(locale)
