@@ -25,6 +25,7 @@ class Composer:
         grammar = word_lists(locale, "grammar")
         self._locatives = frozenset(grammar["locative"])
         self._opacify, self._cavity = tuple(grammar["root opacify"]), tuple(grammar["root cavity"])
+        self._blood = frozenset(grammar["blood"])
         self._worse = frozenset(grammar["worse"])
         self._yields = frozenset(grammar["vein yields"])
 
@@ -38,6 +39,7 @@ class Composer:
             if segment.place.sites:
                 self._opacified(segment, words)
                 self._if_a_vein_yields(segment, words, marks)
+                self._unless_in_a_vessel(segment, words)
             if (
                 not segment.findings
                 and not segment.normals
@@ -83,9 +85,22 @@ class Composer:
             segment.roles.add("contrast")
 
     def _if_a_vein_yields(self, segment: Segment, words: list[str], marks: list[str]) -> None:
-        at = segment.findings[0][0] if len(segment.findings) == 1 else None
-        if at is not None and words[at] in self._yields and marks[at] == AFFIRMED and _is_of_a_vein(segment, at):
-            segment.normals.append((segment.findings.pop()[0], _BLOCKED))
+        at = segment.findings[0][0] if segment.findings else None
+        is_squeezed = all(senses[0].name == "compression" for _, senses in segment.findings[1:])
+        if (
+            at is not None
+            and words[at] in self._yields
+            and marks[at] == AFFIRMED
+            and is_squeezed
+            and _is_of_a_vein(segment, at)
+        ):
+            segment.normals.append((at, _BLOCKED))
+            segment.findings = []
+
+    def _unless_in_a_vessel(self, segment: Segment, words: list[str]) -> None:
+        """There, blood is no bleeding."""
+        if all(not site.within.isdisjoint(_VESSELS[:3]) for site in segment.place.sites):
+            segment.findings = [finding for finding in segment.findings if words[finding[0]] not in self._blood]
 
     def _if_a_cavity(self, segment: Segment, words: list[str]) -> None:
         """Everywhere but in a lung, a cavity is anatomy."""
@@ -108,7 +123,7 @@ class Composer:
             if has_lesion and stands_alone and all(one.name in ("enlargement", "atrophy") for one in composed):
                 is_of_it = not segment.unknown or min(segment.unknown) > max(at, segment.findings[0][0])
                 place.add({"trend": TRENDS[direction]} if is_of_it else {})  # "The cyst has decreased in size"
-            elif is_alone and not place.sites and segment.links == {","}:
+            elif is_alone and not place.sites and segment.links == {","} and "aspect" not in segment.roles:
                 place.add({"trend": TRENDS[direction]})  # "Ascites, increased"
             elif is_alone and direction and _is_of_a_joint(segment, at):
                 segment.normals.append((at, frozenset(("dislocation",))))  # "Hip reduced"
@@ -146,7 +161,7 @@ class Composer:
         elif segment.unknown:
             return
         elif segment.place.sites:
-            is_a_spread = "dimension length" in segment.roles  # "Extension to the rectum is not seen"
+            is_a_spread = "spread" in segment.roles  # "Extension to the rectum is not seen"
             if not (opposites or is_a_spread) and segment.end - 1 in cued and marks[segment.first_site] == NEGATED:
                 self._affirm(segment, marks, segment.first_site, "absence")
                 segment.roles.add("caveat")  # "Not seen" may be surgery, or only bowel gas.

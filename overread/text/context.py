@@ -45,6 +45,8 @@ class Context:
         for number in range(1, len(groups)):
             links = phrases[number].segment.links
             before = groups[number - 1] if phrases[number].denies else _last_affirming(phrases, groups, number)
+            if links == {"joins"} and passage.section == "dictation" and before[-1][0].measures:
+                before = before[-1:]  # "R 48 mm, L 63 mm with debris"
             for place in groups[number]:
                 is_tight = not links.isdisjoint(("joins", "infers", "verb", ":", "(")) or links == {"and"}
                 if (

@@ -190,6 +190,9 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
     if "side" in bare.place.attributes and (others := bare.place.attributes.keys() - {"side"}):
         # "Right grade 3, with collapse, left grade 2" goes back to what has a grade.
         target = next((p for p in reversed(found) if not p.denies and others & p.places[-1].attributes.keys()), target)
+    elif bare.place.attributes.keys() == {"level"} and bare.links >= {",", "and"} and not bare.place.sites:
+        # So does "at T7, with cord contact, and at T11".
+        target = next((p for p in reversed(found) if not p.denies and "level" in p.places[-1].attributes), target)
     place, last = bare.place, target.places[-1]
     if place.sites and not last.sites and bare.links & {",", "and"} and is_another(last, bare):
         last.sites = [site for _, senses in target.segment.findings[:1] for site in senses[0].at]
@@ -222,7 +225,8 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
     is_distance &= bool(place.measures and place.sites and target.segment.findings)  # "7 cm from the anal verge"
     is_within = ":" in bare.links and all(any(site.touches(other) for other in last.sites) for site in place.sites)
     is_sized_apart = is_sized_again or not (is_listed or is_within)
-    if is_distance or (place.sites and place.measures and last.sites and is_sized_apart):
+    is_next = bool(place.sites and place.measures and last.measures) and not (last.sites or target.segment.findings)
+    if is_distance or is_next or (place.sites and place.measures and last.sites and is_sized_apart):
         found.append(Phrase(bare, False, [place]))  # "... dilated, with the common duct measuring 14 mm"
     elif is_another(last, bare):
         is_placed = not last.attributes.keys().isdisjoint(("level", "width")) and "level" not in place.attributes
@@ -235,6 +239,7 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
         head = next((phrase for phrase in found if not phrase.denies), target)
         is_of_head = not place.sites and not any(":" in phrase.segment.links for phrase in found)
         is_of_head &= "side" not in place.attributes and not any(";" in phrase.segment.links for phrase in found)
+        is_of_head &= len(head.places) == 1 and "dimension distance" not in bare.roles
         is_of_head &= "relative" not in bare.roles and all(m.kind in ("length", "volume") for m in place.measures)
         if place.measures and "," in bare.links and is_of_head and not head.places[-1].measures:
             head.places[-1].measures += place.measures

@@ -6,6 +6,7 @@ from overread.text.segments import Place, Segment
 IDENTIFYING = ("side", "level", "segment", "station", "ordinal", "clock")
 """The axes that tell one finding from another of its kind."""
 PARALLEL = (*IDENTIFYING, "height", "width", "depth", "length", "part", "layer")
+_POLES = ("height", "width", "depth", "part")
 
 
 def collides(one: Place, other: Place) -> bool:
@@ -66,9 +67,23 @@ def is_another(last: Place, bare: Segment) -> bool:
         return False
     if place.sites and place.measures and last.measures and "and" in bare.links:
         return True
+    is_plainly_sized = bool(place.measures) and not any(role.startswith("dimension") for role in bare.roles)
+    is_alike = {m.kind for m in place.measures if not m.prior} & {m.kind for m in last.measures if not m.prior}
+    if (
+        is_plainly_sized
+        and is_alike
+        and not place.sites
+        and _is_a_pole(place)
+        and not last.attributes.keys().isdisjoint(_POLES)
+    ):
+        return True  # "Lateral wall 29 mm, dome 11 mm"
     graded = (place.attributes.keys() & last.attributes.keys()) & (scale_names() | {"grade", UNNAMED})
     is_placed = bool(place.sites) or not place.attributes.keys().isdisjoint(PARALLEL)
     return is_placed and any(place.attributes[axis].isdisjoint(last.attributes[axis]) for axis in graded)
+
+
+def _is_a_pole(place: Place) -> bool:
+    return any(place.attributes.get(axis, {"middle"}).isdisjoint(("middle", "neck")) for axis in _POLES)
 
 
 def is_a_place(bare: Segment) -> bool:

@@ -95,6 +95,7 @@ class Segmenter:
                 segment.place.measures.append(meaning)
                 if start and words[start - 1] in self._away and not self._of.isdisjoint(words[end : end + 1]):
                     _absorb(segment, _DISTANCE, start, end)  # "A 4 cm da papila"
+                    meaning.label["dimension distance"] = 2
             else:
                 link = self._link(meaning, segment, sentence, start)
                 if (

@@ -82,6 +82,8 @@ class Sizes(Numerals):
         prior = prior or (
             is_led and any(w in self._is["before a new size"] and to_number(n) is not None for w, n in following)
         )
+        is_grown = start > 0 and sentence.words[start - 1] in self._is["before a first size"]
+        prior = prior or (is_grown and words[index] in self._is["before a new size"])
         prior = prior or self._dates.is_earlier(sentence.words, start + index)
         measure = Measure(kind, tuple(values), sentence.quote(start, start + index), prior)
         return Quantity(start, start + index, "", frozenset(), measure)

@@ -26,9 +26,9 @@ from overread.text.vocabulary import Values
 
 # Latin and Greek, and so the same in both languages but for a letter.
 _OPPOSITES = (("intra", "extra"), ("supra", "infra"), ("hyper", "hypo"), ("hiper", "hipo"), ("antero", "retro"))
-_OPPOSITE = {one: other for pair in _OPPOSITES for one, other in (pair, pair[::-1])}
+OPPOSITE = {one: other for pair in _OPPOSITES for one, other in (pair, pair[::-1])}
 _NOT_SOLID = frozenset(("cyst", "ground_glass", "ground_glass_nodule"))
-_PREFIXES = tuple(_OPPOSITE)
+_PREFIXES = tuple(OPPOSITE)
 _ADDRESSES = ("level", "segment", "station", "clock", "ordinal", UNNAMED)
 _LOOSE = frozenset(("age", "trend", "nature", "margin", "content", "texture", "number", "dominant"))
 
@@ -41,7 +41,7 @@ def substitutions(dictation: Digest, matching: Matching) -> Iterator[Suspicion]:
     }
     abnormal = matching.digest.affirming
     for passage in (passage for passage in abnormal.passages if "level" in passage.attributes):
-        for source in dictation.passages if any(_prefixed(passage)) else ():
+        for source in dictation.passages if any(prefixed(passage)) else ():
             if passage.attributes["level"] == source.attributes.get("level"):
                 about.setdefault((passage, source))
     for passage, source in about:
@@ -95,7 +95,7 @@ def _sites(passage: Passage, source: Passage, dictation: Digest, section: Digest
                 yield f"{gone.name} became {new.name}".replace("_", " "), "site"
 
 
-def _prefixed(passage: Passage) -> Iterator[tuple[str, str]]:
+def prefixed(passage: Passage) -> Iterator[tuple[str, str]]:
     sentence = passage.sentence
     for index, word in enumerate(sentence.words):
         if word.startswith(_PREFIXES):
@@ -104,13 +104,13 @@ def _prefixed(passage: Passage) -> Iterator[tuple[str, str]]:
 
 
 def _has(text: Digest, word: tuple[str, str]) -> bool:
-    return any(word in _prefixed(passage) for passage in text.passages)
+    return any(word in prefixed(passage) for passage in text.passages)
 
 
 def _opposites(passage: Passage, source: Passage, dictation: Digest, section: Digest) -> Iterator[tuple[str, str]]:
-    for prefix, rest in _prefixed(source) if passage.section != "conclusion" or len(passage.statements) < 3 else ():
-        opposite = (_OPPOSITE[prefix], rest)
-        is_new = len(rest) > 2 and opposite in _prefixed(passage) and not _has(dictation, opposite)
+    for prefix, rest in prefixed(source) if passage.section != "conclusion" or len(passage.statements) < 3 else ():
+        opposite = (OPPOSITE[prefix], rest)
+        is_new = len(rest) > 2 and opposite in prefixed(passage) and not _has(dictation, opposite)
         if is_new and not _has(section, (prefix, rest)):
             yield f"{prefix}- became {opposite[0]}-", "grade" if prefix[0] == "h" else "site"
 

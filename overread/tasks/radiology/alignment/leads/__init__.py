@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.leads.codes import other_codes
 from overread.tasks.radiology.alignment.leads.comparisons import other_dominance, other_trends
+from overread.tasks.radiology.alignment.leads.crossings import crossed
 from overread.tasks.radiology.alignment.leads.differences import differing, one_sided, other_sites, other_values, pooled
 from overread.tasks.radiology.alignment.leads.escalations import escalations
 from overread.tasks.radiology.alignment.leads.leftovers import unconcluded, unnamed, unpaired
 from overread.tasks.radiology.alignment.leads.mirrors import mirrored
+from overread.tasks.radiology.alignment.leads.novelties import other_prefixes, unheard_sites
 from overread.tasks.radiology.alignment.leads.oppositions import perhaps_affirmed, perhaps_denied, turned_roots
-from overread.tasks.radiology.alignment.leads.reassurance import against_category, reassurances
+from overread.tasks.radiology.alignment.leads.reassurance import against_category, reassurances, sound_devices
 from overread.tasks.radiology.alignment.leads.spread import turned_spread
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion
@@ -20,6 +22,9 @@ _BY_SECTION = (
     other_values,
     other_sites,
     pooled,
+    unheard_sites,
+    other_prefixes,
+    crossed,
     other_trends,
     other_dominance,
     turned_spread,
@@ -37,6 +42,7 @@ def leads(scene: Scene) -> Iterator[Suspicion]:
     yield from unconcluded(scene)
     yield from reassurances(scene)
     yield from against_category(scene)
+    yield from sound_devices(scene)
     yield from other_codes(scene.dictation.passages, scene.findings.passages + scene.conclusion.passages)
     for part in (scene.findings, scene.conclusion):
         for find in _BY_SECTION:

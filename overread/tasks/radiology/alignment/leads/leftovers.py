@@ -18,6 +18,8 @@ def unnamed(scene: Scene) -> Iterator[Suspicion]:
     for given in scene.places:
         if given in scene.findings.named or not given.roles.isdisjoint(("advice", "continues", "modifier")):
             continue
+        if given.measures and all(shared([size], scene.findings.digest.measures) for size in given.measures):
+            continue
         is_placed = any(not p.conflicts and p.nearness == THERE for p in scene.conclusion.about.get(given, ()))
         is_qualified = bool(given.sites) and bool(given.attributes.keys() - given.inherited)
         if not is_placed and (given.findings or given.measures or given.unknown or is_qualified):

@@ -20,7 +20,7 @@ _MOST_DENIALS = 60  # Keeps the cost linear.
 def perhaps_denied(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     """The findings deny much in passing, so a denial there must be about the dictated sentence or its very site."""
     for given, there in scene.places.items() if part.denials else ():
-        if not given.roles.isdisjoint(("advice", "history")):
+        if not given.roles.isdisjoint(("advice", "history")) or ("called normal" in given.roles and not given.findings):
             continue
         kind, denials = "conclusion", part.denials
         if part is scene.findings:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.conclusions import HARMLESS, is_suspect, urgency
-from overread.tasks.radiology.alignment.likeness import AROUND, THERE, nearness, whereabouts
+from overread.tasks.radiology.alignment.likeness import AROUND, DESCRIBES, THERE, nearness, relation, whereabouts
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
@@ -51,6 +51,22 @@ def reassurances(scene: Scene) -> Iterator[Suspicion]:
 def _is_reserved(normal: Statement) -> bool:
     """“No acute abnormality” leaves room for something incidental."""
     return "age" in normal.attributes or "narrowing" in normal.roles
+
+
+def sound_devices(scene: Scene) -> Iterator[Suspicion]:
+    """The conclusion calls a device intact or well placed, and leaves out the fault that was dictated of it."""
+    conclusion = scene.conclusion
+    for normal in [s for s in conclusion.denials if s.polarity == NORMAL and "rest" not in s.roles][:3]:
+        devices = [s for s in normal.passage.statements if s.start == normal.start and "device" in s.kinds]
+        side = normal.attributes.get("side")
+        for given in scene.places if devices else ():
+            is_misplaced = "device_malposition" in given.kinds and relation(devices[0], given) >= DESCRIBES
+            is_broken = (
+                "tear" in given.kinds and not normal.kinds and bool(side) and side == given.attributes.get("side")
+            )
+            told = (pair.reported for pair in conclusion.about.get(given, ()))
+            if ((is_misplaced and "displacement" in normal.kinds) or is_broken) and all(s in devices for s in told):
+                yield Suspicion("sound device", "conclusion", "a faulty device is called normal", given, normal)
 
 
 def against_category(scene: Scene) -> Iterator[Suspicion]:

@@ -52,4 +52,5 @@ def _own(statement: Statement) -> list[Site]:
 
 
 def _reaches(claim: Statement, site: Site) -> bool:
-    return "site" not in claim.inherited and any(site.name in other.within for other in claim.sites)
+    is_own = "site" not in claim.inherited and "absence" not in claim.kinds
+    return is_own and any(site.name in other.within for other in claim.sites)

@@ -10,6 +10,7 @@ from overread.tasks.radiology.alignment.weighing import standing
 from overread.tasks.radiology.alignment.weighing.echoes import sentence_echoes, statement_echoes
 from overread.tasks.radiology.alignment.weighing.form import at_least, is_plain, sentence_form, statement_form
 from overread.tasks.radiology.alignment.weighing.overlap import Overlap
+from overread.text.lexicon import SIGN
 from overread.text.statements import Passage, Statement
 
 
@@ -67,6 +68,8 @@ class Cues:
         given, said, source, passage = suspicion.dictated, suspicion.reported, suspicion.source, suspicion.passage
         scene, part = self._scene, self._scene.part_with(passage)
         yield from ["the dictation finds nothing"] * self._is_normal
+        if self._is_normal and isinstance(said, Statement) and said.positive and said.rank > SIGN:
+            yield f"the dictation finds nothing, but a disease is in the {said.passage.section}"
         yield from at_least("suspicions of these sentences", self._company[source, passage], 2, 3)
         yield from ["it is in both sections"] * (len(self._sections.get((suspicion.problem, source), ())) > 1)
         if isinstance(given, Statement):

@@ -105,6 +105,9 @@ def of_sentences(source: Passage, passage: Passage, part: Matching) -> Iterator[
 def of_statements(given: Statement, said: Statement, part: Matching) -> Iterator[str]:
     yield from at_least("relation", relation(said, given), VAGUE, DESCRIBES, LIKE, KIN, SAME)
     yield f"nearness {nearness(whereabouts(said), whereabouts(given))}"
+    if given.findings and said.findings and given.findings[0] != said.findings[0]:
+        yield from [f"the {said.polarity} one is narrower"] * (given.findings[0].name in said.kinds)
+        yield from [f"the {said.polarity} one is wider"] * (said.findings[0].name in given.kinds)
     yield from ["share a term"] * bool(short(given.term) & short(said.term))
     yield from ["share a size"] * shared(said.measures, given.measures)
     for axis in ("side", "level"):

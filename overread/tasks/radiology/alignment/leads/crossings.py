@@ -1,0 +1,121 @@
+"""Two dictated statements differ on two axes, and a reported one has a value from each.
+
+"Severe on the right, mild on the left" became "mild on the right". How the statements were paired plays no part.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from overread.tasks.radiology.alignment.attributes import KINDS, spell
+from overread.tasks.radiology.alignment.likeness import DESCRIBES, KIN, is_wide, narrowest, relation
+from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue, holding
+from overread.text.negation import NEGATED
+from overread.text.statements import NORMAL, Statement
+from overread.text.vocabulary import Values
+
+_MOST_DICTATED, _MOST_REPORTED = 16, 40  # Keeps the cost linear.
+_SIZE, _FINDING, _POLARITY = "measure", "finding", "polarity"
+_ASIDES = frozenset(("advice", "caveat", "history", "modifier", "continues", "respectively"))
+Profile = dict[str, Values]
+
+
+def crossed(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    dictated = {s: _values(s) for s in _eligible(scene.dictation.claims + scene.dictation.denials)[:_MOST_DICTATED]}
+    reported: dict[Statement, Profile] = {}
+    for one, other in combinations(dictated, 2):
+        axes = _apart(dictated[one], dictated[other]) if _are_a_pair(one, other) else []
+        if len(axes) > 1:
+            reported = reported or {s: _values(s) for s in _eligible(part.claims + part.denials)[:_MOST_REPORTED]}
+            takes = {
+                said: {axis: _takes(axis, values, dictated[one], dictated[other]) for axis in axes if axis in values}
+                for said, values in reported.items()
+                if said.positive or (one.positive != other.positive and relation(said, one) >= KIN)
+            }
+            yield from _crossed((one, other), axes, takes, dictated)
+
+
+def _eligible(statements: list[Statement]) -> list[Statement]:
+    return [
+        s for s in statements if s.polarity != NORMAL and s.roles.isdisjoint(_ASIDES) and (s.positive or s.findings)
+    ]
+
+
+def _are_a_pair(one: Statement, other: Statement) -> bool:
+    if not (one.positive and other.positive):
+        return (one.positive or other.positive) and relation(one, other) >= KIN
+    return one.passage is other.passage or bool(one.measures and other.measures) or relation(one, other) >= DESCRIBES
+
+
+def _values(statement: Statement) -> Profile:
+    found = {
+        **statement.attributes,
+        "site": frozenset(site for site in narrowest(statement.sites) if not is_wide(site) or site.region),
+        _SIZE: frozenset((m.kind, m.values) for m in statement.measures if not m.prior),
+        _FINDING: frozenset(statement.findings[:1] if "item" not in statement.roles else ()),
+        _POLARITY: frozenset((statement.polarity == NEGATED,)),
+    }
+    return {axis: values for axis, values in found.items() if values}
+
+
+def _apart(one: Profile, other: Profile) -> list[str]:
+    return sorted(axis for axis in one.keys() & other.keys() if not _agree(axis, one[axis], other[axis]))
+
+
+def _agree(axis: str, these: Values, those: Values) -> bool:
+    if axis == "site":
+        return any(one.name in other.within or other.name in one.within for one in these for other in those)
+    return not these.isdisjoint(those)
+
+
+def _takes(axis: str, said: Profile, one: Profile, other: Profile) -> int | None:
+    """Whose value it has: 0 for the first's, 1 for the second's, None for both or neither."""
+    first, second = _agree(axis, said[axis], one[axis]), _agree(axis, said[axis], other[axis])
+    return None if first == second else int(second)
+
+
+def _crossed(
+    given: tuple[Statement, Statement],
+    axes: list[str],
+    takes: dict[Statement, dict[str, int | None]],
+    values: dict[Statement, Profile],
+) -> Iterator[Suspicion]:
+    """At most one: a crossing both ways, or else one way, where no statement keeps the two values together."""
+    found = []
+    for anchor, axis in permutations(axes, 2):
+        having = {(own.get(anchor), own.get(axis)): said for said, own in takes.items()}
+        for mine, theirs in ((0, 1), (1, 0)):
+            if (mine, theirs) in having and (mine, mine) not in having and _is_blamed(axis, anchor):
+                is_mutual = (theirs, mine) in having and (theirs, theirs) not in having
+                found.append((is_mutual, anchor, axis, given[mine], given[theirs], having[mine, theirs]))
+    for is_mutual, anchor, axis, source, other, said in sorted(found, key=lambda one: not one[0])[:1]:
+        cues = {
+            f"crossed {axis_cue(axis) if axis != _POLARITY else 'polarity'}": True,
+            f"crossed by {axis_cue(anchor) if anchor != _FINDING else 'finding'}": True,
+            "crossed in several ways": len(found) > 1 + is_mutual,
+            "crossed by an inherited value": not said.inherited.isdisjoint((anchor, axis)),
+            "crossed from an inherited value": not (source.inherited | other.inherited).isdisjoint((anchor, axis)),
+            "crossed within a sentence": source.passage is other.passage,
+        }
+        kind = "negation" if axis == _POLARITY else KINDS.get(axis, "category")
+        problem = _problem(axis, source, other, values)
+        yield Suspicion("crossed" if is_mutual else "perhaps crossed", kind, problem, source, said, holding(cues))
+
+
+def _is_blamed(axis: str, anchor: str) -> bool:
+    """Of the two, the one that says less about which finding is meant is taken to have changed."""
+    order = (_FINDING, "site", "level", "segment", "side")
+    return anchor != _POLARITY and axis != _FINDING and (axis not in order or anchor in order[: order.index(axis)])
+
+
+def _problem(axis: str, source: Statement, other: Statement, values: dict[Statement, Profile]) -> str:
+    if axis == _POLARITY:
+        return "denies what was dictated" if source.positive else "affirms what was denied"
+    if axis == _SIZE:
+        was, now = (", ".join(m.text for m in one.measures if not m.prior) for one in (source, other))
+    elif axis == "site":
+        was, now = (", ".join(sorted(s.name for s in values[one][axis])).replace("_", " ") for one in (source, other))
+    else:
+        was, now = (spell(axis, values[one][axis]) for one in (source, other))
+    return f"{was} became {now}"
