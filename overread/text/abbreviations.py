@@ -65,6 +65,8 @@ class Abbreviations:
         before = words[index - 1] if index else ""
         if before[:1].isdigit() and (words[index] in self._units or sentence.ends[index - 1] == sentence.starts[index]):
             return None
+        if words[index + 1 : index + 2] == ["rads"]:
+            return None
         if _NUMERAL.match(words[index]) and self._is_a_numeral(sentence, index):
             return None  # "Level IIA" is no internal iliac artery.
         for entry in self._by_first[words[index]]:

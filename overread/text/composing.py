@@ -26,6 +26,7 @@ class Composer:
         self._locatives = frozenset(grammar["locative"])
         self._opacify, self._cavity = tuple(grammar["root opacify"]), tuple(grammar["root cavity"])
         self._blood = frozenset(grammar["blood"])
+        self._present = frozenset(grammar["present"])
         self._worse = frozenset(grammar["worse"])
         self._yields = frozenset(grammar["vein yields"])
 
@@ -56,12 +57,13 @@ class Composer:
                 segment.unknown = [index for index in segment.unknown if index not in cued]
                 self._from_denials(segment, marks, cued)
             if segment.properties and not (segment.findings or segment.normals or segment.place.measures):
-                _if_flow(segment, marks)
+                _if_flow(segment, marks, is_present=words[segment.end - 1] in self._present)
             if words[segment.start] in self._worse and "trend" not in segment.place.attributes and segment.findings:
                 segment.place.attributes["trend"] = TRENDS[0]  # "Worse edema", unlike "worse on the left"
             if "shaft" in segment.roles and len(length := segment.place.attributes.get("length", frozenset())) == 2:
                 segment.place.attributes["length"] = length - {"middle"}  # "Distal shaft"
             is_paired = segment.place.sites or "aspect" in segment.roles or "height" in segment.place.attributes
+            is_paired = is_paired and segment.after_both not in segment.unknown
             if "both" in segment.roles and is_paired and "side" not in segment.place.attributes:
                 segment.place.attributes["side"] = _BOTH
         if cued and len(segments) > 1:
@@ -173,10 +175,10 @@ class Composer:
         marks[at] = AFFIRMED
 
 
-def _if_flow(segment: Segment, marks: list[str]) -> None:
+def _if_flow(segment: Segment, marks: list[str], *, is_present: bool) -> None:
     """“With flow” denies that there is none."""
     is_flow = all(less.name == "absent_flow" for _, less in segment.properties)
-    is_said = "joins" in segment.links or "has verb" in segment.roles
+    is_said = is_present or "joins" in segment.links or "has verb" in segment.roles
     if is_flow and is_said and NEGATED not in marks[segment.start : segment.end]:
         segment.normals.append((segment.start, frozenset(("absent_flow",))))
         segment.properties = []

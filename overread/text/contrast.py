@@ -22,3 +22,10 @@ def speaks_of_contrast(segment: Segment, marks: list[str], section: str) -> bool
         return False
     is_withheld = NEGATED in marks[segment.start : segment.end] and (section != "findings" or "uptake" not in roles)
     return bool(segment.findings or segment.normals) or not is_withheld
+
+
+def is_proposed(segment: Segment, sentence: list[Segment]) -> bool:
+    """It is the contrast of another exam, in a sentence that gives advice: "MRI with gadolinium would show more"."""
+    is_advice = any(not other.roles.isdisjoint(("advice", "modal")) for other in sentence)
+    beside = (other for other in sentence if other is segment or other.end == segment.start - 1)
+    return is_advice and not (segment.findings or segment.normals) and any("technique" in one.roles for one in beside)

@@ -9,6 +9,7 @@ from overread.text.scales import scale_names
 from overread.text.statements import Statement
 from overread.text.vocabulary import Values, Vocabulary
 
+_STABLE, _WITHIN_ERROR = frozenset(("stable",)), 0.09
 _OF_BONE = frozenset(("fracture", "lysis", "sclerosis", "osteoporosis", "osteopenia", "osteomyelitis"))
 _OF_EITHER = frozenset(("defect", "postoperative", "device", "erosion", "thickening", "deformity", "collapse"))
 
@@ -25,6 +26,7 @@ class Namer:
             and (trend := trend_of(statement.measures))
         ):
             statement.attributes["trend"] = trend
+            statement.inherited.add("trend")
         if terse and statement.positive:
             statement.findings = statement.findings or self._unspoken(statement)
             if statement.findings and statement.measures and _is_node(statement) and not statement.findings[0].at:
@@ -142,7 +144,9 @@ def trend_of(measures: list[Measure]) -> Values:
     if len(now) != 1:
         return frozenset()
     old, new = max(before[0].values), max(now[0].values)
-    return TRENDS[new < old] if abs(new - old) > old / 20 else frozenset()
+    if new == old:
+        return _STABLE
+    return TRENDS[new < old] | (_STABLE if abs(new - old) < old * _WITHIN_ERROR else frozenset())
 
 
 def _infer_grade(statement: Statement) -> None:

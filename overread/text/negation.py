@@ -58,7 +58,10 @@ class Negation:
             kind = kinds[0]
             if kind in _STOPS:
                 continue
-            mark = NEGATED if kind in _DENIALS else UNCERTAIN
+            is_denied = kind in _DENIALS or (
+                kind == "would show" and NEGATED in marks[_clause_start(words, start) : start]
+            )
+            mark = NEGATED if is_denied else UNCERTAIN
             closing = self._ends_phrase(words, end)
             if kind == "denies one word" and not closing:
                 end += (words[end] in self._clitics or words[end].endswith(_ADVERBS)) and end + 1 < len(
@@ -111,7 +114,8 @@ class Negation:
         return end == len(words) or words[end] in _BREAKS or words[end] == "," or words[end] in self._prepositions
 
     def _looks_back(self, kind: str, words: list[str], start: int, end: int) -> bool:
-        if kind.endswith("either") or (end == len(words) and end - start > 1 and kind == "denies next"):
+        is_last = end == len(words) or (words[end] == ";" and words[start - 1] != ",")
+        if kind.endswith("either") or (is_last and end - start > 1 and kind == "denies next"):
             return start > 0
         # "Pneumothorax: no", but not "sem, no entanto, ..."
         if kind == "denies one word" and end == len(words) and 0 < start < 3:
@@ -202,6 +206,10 @@ class Negation:
                 if not in_list:
                     return index + 1
         return limit
+
+
+def _clause_start(words: list[str], end: int) -> int:
+    return next((at for at in range(end - 1, -1, -1) if words[at] in (",", ";")), 0)
 
 
 @cache

@@ -49,6 +49,7 @@ class Numerals:
         self._ordinals = {self._stem(fold(word)): number for number, word in enumerate(lists["ordinals"], 1)}
         self._lists = frozenset((",", "/", "+", *word_lists(locale, "grammar")["and"]))
         self._fillers, self._dates = tokenizer(locale).fillers, dates(locale)
+        self._between_numbers = self._is["range"] | self._fillers | frozenset(word_lists(locale, "grammar")["of"])
         self._leads = self._is["scale"] | self._is["segment"] | self._is["counted"] | self._is["sides of a level"]
         self._leads |= self._is["station"]
 
@@ -63,7 +64,7 @@ class Numerals:
                 new, marked = [self._ordinals[sentence.stems[index]]], True
             elif all(part.isdigit() and len(part) < 3 for part in parts):
                 new = [int(part) for part in parts]
-            elif numbers and index - end < 2 and (word in self._lists or word in self._is["range"] | self._fillers):
+            elif numbers and index - end < 2 and (word in self._lists or word in self._between_numbers):
                 spanning |= word in self._is["range"]
                 index += 1
                 continue

@@ -113,6 +113,8 @@ class Quantities(Sizes, Levels, Scales):
         if index + 1 == len(sentence.words) or len(sentence.words[index + 1]) > 4 or len(sentence.words[index]) < 3:
             return None
         name, value = sentence.quote(index, index + 1), sentence.quote(index + 1, index + 2)
+        if self._fused_category(sentence, index + 1) and sentence.words[index] in self._is["scale link"]:
+            return None  # "ACR TR4"
         if not name[0].isupper() or value in ("D", "E") or not (value[0].isupper() or value.isdigit()):
             return None
         values, end = self._classes(sentence, index + 1, letters=True)

@@ -5,7 +5,7 @@ from functools import cache
 
 from overread.text.composing import Composer
 from overread.text.context import Context
-from overread.text.contrast import speaks_of_contrast
+from overread.text.contrast import is_proposed, speaks_of_contrast
 from overread.text.ellipsis import Phrase, phrases
 from overread.text.itemising import complete_items, drop_headings, name_items
 from overread.text.labels import label
@@ -187,7 +187,7 @@ def _passage(sentence: Sentence, section: str, segments: list[Segment], marks: l
         whole.sites += segment.place.sites
         whole.measures += segment.place.measures
         whole.add(segment.place.attributes)
-        if speaks_of_contrast(segment, marks, section):
+        if speaks_of_contrast(segment, marks, section) and not is_proposed(segment, segments):
             contrast.append(sentence.quote(segment.start, segment.end))
     return Passage(sentence, section, [], whole.sites, whole.attributes, whole.measures, spans, contrast, dominant)
 

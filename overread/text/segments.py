@@ -12,6 +12,7 @@ from overread.text.wordlists import word_lists
 from overread.text.words import fold
 
 _PUNCTUATION = {",": ",", ";": ";", ":": ":", "(": "(", ")": ",", "-": ":", "+": "and", "=": "infers", "?": ","}
+_PAST = Meaning(roles=frozenset(("past",)))
 _LINKS = frozenset(("joins", "infers", "clause"))
 _LASTING = frozenset(("advice", "caveat"))
 _DISTANCE = Meaning(roles=frozenset(("landmark", "dimension distance")))
@@ -53,6 +54,8 @@ class Segment:
     """The first token that speaks of an earlier exam."""
     first_site: int = -1
     """The first token that says where."""
+    after_both: int = -1
+    """The token after "both"."""
     opens_with_side: bool = False
     """Its side comes before its site, and so is not shared with the segment before."""
     landmark: int = -1
@@ -71,6 +74,7 @@ class Segmenter:
         self._verbs = frozenset(map(fold, grammar["verb"])) - self._links.keys()
         self._copulas = frozenset(grammar["copula"])
         self._measured = frozenset(grammar.get("measured before", ()))
+        self._conditions = frozenset(map(fold, grammar["condition"]))
         self._gerunds = tuple(grammar.get("always a verb", ()))
         self._verb_endings = tuple(grammar["verb ending"])
         self._before_object = frozenset(grammar["before object"])
@@ -84,6 +88,8 @@ class Segmenter:
             if start in denied_verbs and segment.findings:  # "The mass does not enter the canal"
                 segment = Segment(start, {"joins"})
                 found.append(segment)
+            if words[start] in self._measured and _is_a_verb_of_size(words, start):
+                meaning = _PAST  # "Media 5 mm" is what it measured, and not its mean.
             if meaning is None:
                 link = self._links.get(words[start])
                 if link is None and words[start].isalpha():
@@ -133,6 +139,8 @@ class Segmenter:
         if "technique" in found[0].roles and any("modal" in one.roles for one in opening):
             for one in opening:  # "Contrast CT could locate it"
                 one.roles.add("advice")
+        if words[0] in self._conditions:
+            _advise_condition(found)
         return [segment for segment in found if segment.end]
 
     def _link(self, meaning: Meaning, segment: Segment, sentence: Sentence, start: int) -> str | None:
@@ -156,6 +164,11 @@ class Segmenter:
         return ";" if "clause" in meaning.roles else "infers" if "infers" in meaning.roles else "joins"
 
 
+def _is_a_verb_of_size(words: list[str], at: int) -> bool:
+    is_sized = any(word[0].isdigit() for word in words[at + 1 : at + 2])
+    return is_sized and (at == 0 or words[at - 1] in (",", "(", "que"))
+
+
 def _starts_again(meaning: Meaning, segment: Segment, following: list[Tag]) -> bool:
     """Another side, with a size or a grade of its own: "R 12 mm L 7 mm", "moderate R small L"."""
     place, after = segment.place, following[0][2] if following else None
@@ -176,6 +189,8 @@ def _starts_again(meaning: Meaning, segment: Segment, following: list[Tag]) -> b
 def _absorb(segment: Segment, meaning: Meaning, start: int, end: int) -> None:
     if meaning.roles:
         segment.roles |= meaning.roles - {"aspect"} if "plain" in meaning.roles or meaning.sites else meaning.roles
+        if "both" in meaning.roles:
+            segment.after_both = end
         if segment.past < 0 and "past" in meaning.roles:
             segment.past = start
         if segment.landmark < 0 and "landmark" in meaning.roles:
@@ -205,6 +220,14 @@ def _move_adverb(before: Segment, segment: Segment, words: list[str], verb: int)
     if words[verb - 1].endswith(("ly", "mente")) and "grade" in before.place.attributes:
         segment.place.attributes["grade"] = before.place.attributes.pop("grade")
         segment.start = before.end = verb - 1
+
+
+def _advise_condition(segments: list[Segment]) -> None:
+    """In "if a tear is suspected, MRI is advised", nothing is claimed."""
+    main = next((number for number, segment in enumerate(segments) if number and "," in segment.links), None)
+    if main is not None and segments[main].roles & {"advice", "modal"} and not segments[main].findings:
+        for segment in segments[:main]:
+            segment.roles |= set() if segment.place.measures else {"advice"}
 
 
 def _advise_subject(segments: list[Segment]) -> None:

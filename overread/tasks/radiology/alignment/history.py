@@ -99,9 +99,13 @@ def _carry_sides(dictation: list[Passage]) -> None:
         if claim and claim.positive and claim.rank > INCIDENTAL and not claim.sites and not claim.measures:
             there = [s for s in earlier[-_REMEMBERED:] if not claim.location or touching(claim.location, s.location)]
             signs = [source for source in there if relation(claim, source) >= DESCRIBES] or there
-            if len(sides := frozenset().union(*(source.attributes["side"] for source in signs))) == 1:
+            if (
+                "free_fluid" not in claim.kinds
+                and len(sides := frozenset().union(*(source.attributes["side"] for source in signs))) == 1
+            ):
                 claim.attributes["side"] = sides
                 claim.inherited.add("side")
+                claim.roles.add("sided by its signs")
         earlier += (
             s
             for s in passage.statements

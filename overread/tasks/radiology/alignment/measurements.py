@@ -1,18 +1,13 @@
-"""Measurements that the report changes, exchanges, adds or drops."""
+"""Measurements that the report changes, moves, adds or drops."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
-from overread.tasks.radiology.alignment.attributes import LISTING, agrees, reach, shared, spell
-from overread.tasks.radiology.alignment.likeness import DESCRIBES, THERE, nearness, relation, whereabouts
+from overread.tasks.radiology.alignment.attributes import agrees, reach, shared, spell
+from overread.tasks.radiology.alignment.exchanges import exchanged
 from overread.tasks.radiology.alignment.matching import Matching
-from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
-from overread.text.labels import likeness
+from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.numerals import Measure
 from overread.text.statements import Passage
-
-_MOST_COMPARED = 40
-_SLACK, _CONVINCING = 0.25, 0.6
 
 
 def measurements(dictation: list[Passage], findings: Matching, conclusion: Matching) -> Iterator[Suspicion]:
@@ -53,7 +48,7 @@ def measurements(dictation: list[Passage], findings: Matching, conclusion: Match
             and not any(agrees(v, measure.kind, anywhere) for v in measure.values)
         ):
             yield Suspicion("dropped", "dropped", f"{measure.text} is left out", source)
-    yield from _exchanged(dictation, findings)
+    yield from exchanged(dictation, findings.passages)
     yield from _moved(dictation, findings)
     yield from _turned_in_time(dictation, findings.passages)
 
@@ -61,92 +56,12 @@ def measurements(dictation: list[Passage], findings: Matching, conclusion: Match
 def _is_required(measure: Measure, source: Passage) -> bool:
     """A laboratory value in the history is not, nor is the size at an earlier exam."""
     is_aside = any(not statement.roles.isdisjoint(("symptom", "advice", "history")) for statement in source.statements)
+    if measure.kind == "weeks" and any(not f.ordinary for statement in source.statements for f in statement.findings):
+        return False  # The time since something, and not a gestational age
     return not measure.prior and not (
         (is_aside and measure.kind in ("number", "weeks"))
         or (measure.kind == "number" and measure.values[0].is_integer())
     )
-
-
-def _exchanged(dictation: list[Passage], findings: Matching) -> Iterator[Suspicion]:
-    """Two dictated measurements, each of which now stands where the other belongs."""
-    said = [(measure, passage) for passage in findings.passages for measure in _own(passage)][:_MOST_COMPARED]
-    found = []
-    for source in dictation:
-        for given in _own(source)[:_MOST_COMPARED]:
-            same = [
-                (place, measure, passage)
-                for place, (measure, passage) in enumerate(said)
-                if len(measure.values) == len(given.values)
-                and all(agrees(v, measure.kind, [given]) for v in measure.values)
-            ]
-            if same:
-                found.append((given, source, *max(same, key=lambda item: likeness(given, item[1]))))
-    for first, second in combinations(found[:_MOST_COMPARED], 2):
-        (one, source, place, one_now, passage), (other, other_source, other_place, other_now, other_passage) = (
-            first,
-            second,
-        )
-        if one_now.kind == other_now.kind and one_now.values != other_now.values:
-            was, other_was = _address(one, source), _address(other, other_source)
-            now, other_now_at = _address(one_now, passage), _address(other_now, other_passage)
-            gains = (
-                likeness(other, one_now) - likeness(one, one_now) + len(other_was & now) - len(was & now),
-                likeness(one, other_now)
-                - likeness(other, other_now)
-                + len(was & other_now_at)
-                - len(other_was & other_now_at),
-            )
-            owners = _kinship(other, other_source, one_now, passage) - _kinship(one, source, one_now, passage)
-            others = _kinship(one, source, other_now, other_passage) - _kinship(
-                other, other_source, other_now, other_passage
-            )
-            cues = {
-                **{f"owners gain over {step}": owners + others > step for step in (-2, -1, 0, 2, 4)},
-                "both owners gain": min(owners, others) > 0,
-                "order turned": other_place < place,
-                "one source": source is other_source,
-                "one sentence": passage is other_passage,
-                "an earlier size": one.prior or other.prior,
-                **{f"gain over {step}": sum(gains) > step for step in (0, 0.3, 1, 2, 4)},
-                **{f"least gain over {step}": min(gains) > step for step in (-0.5, 0, 0.3, 1)},
-            }
-            is_plain = min(gains) > -_SLACK and sum(gains) > _CONVINCING
-            if is_plain or owners + others > 1 or sum(gains) > (-_SLACK if other_place < place else 0):
-                rule = "exchanged sizes" if is_plain else "perhaps exchanged"
-                problem = f"{one.text} and {other.text} changed places"
-                yield Suspicion(rule, "measurement", problem, source, passage, holding(cues))
-
-
-def _kinship(given: Measure, source: Passage, said: Measure, passage: Passage) -> int:
-    """How alike the statements are that hold the two."""
-    was, now = (
-        [s for s in one.statements if "modifier" not in s.roles and any(m is measure for m in s.measures)]
-        for one, measure in ((source, given), (passage, said))
-    )
-    scores = (
-        max(relation(new, old) - DESCRIBES, 0)
-        + (nearness(whereabouts(new), whereabouts(old)) == THERE)
-        + sum(new.attributes[axis] == old.attributes.get(axis) for axis in new.attributes.keys() - new.inherited)
-        for old in was
-        for new in now
-    )
-    return max(scores, default=0)
-
-
-def _address(measure: Measure, passage: Passage) -> set[object]:
-    """The side, level and so on of the statement that has no other size."""
-    owner = next((s for s in passage.statements if len(s.measures) == 1 and s.measures[0] is measure), None)
-    return (
-        {(axis, owner.attributes[axis]) for axis in LISTING & owner.attributes.keys() - owner.inherited}
-        if owner
-        else set()
-    )
-
-
-def _own(passage: Passage) -> list[Measure]:
-    """Those that the sentence holds itself. "It measures 3 cm" lends its size to the sentence before."""
-    is_apart = any(statement.roles & {"continues", "respectively"} for statement in passage.statements)
-    return [] if is_apart else passage.measures
 
 
 def _moved(dictation: list[Passage], findings: Matching) -> Iterator[Suspicion]:

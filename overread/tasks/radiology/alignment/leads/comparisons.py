@@ -42,6 +42,8 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
 
 def _trend(passage: Passage) -> Values:
     stated = frozenset().union(*(s.attributes.get("trend", ()) for s in passage.statements if s.positive))
+    if any("atrophy" in s.kinds for s in passage.statements):
+        return frozenset()  # To shrink is then to worsen.
     return stated or trend_of(passage.measures)
 
 

@@ -124,6 +124,8 @@ def pooled(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             "the value is gone": bool(gone),
             "the value is gone from both sections": bool(gone) and gone.isdisjoint(elsewhere),
             "the value is new in both sections": not new.isdisjoint(elsewhere),
+            "the new side was called normal": axis == "side"
+            and any(s.attributes.get(axis) == new and not s.kinds for s in scene.dictation.denials),
             "it is the only value": len(given) == len(said) == 1,
         }
         kind, was = KINDS.get(axis, "category"), gone or given
@@ -136,8 +138,12 @@ def _pool(passages: list[Passage]) -> dict[str, dict[Any, Passage]]:
     """Where each value first stands. The classes of all scales are on one axis."""
     found: dict[str, dict[Any, Passage]] = {}
     for passage in (passage for passage in passages if passage.attributes):
-        is_claimed = any(statement.positive for statement in passage.statements)
-        for axis, values in passage.attributes.items():
+        claims = [statement for statement in passage.statements if statement.positive]
+        is_claimed = bool(claims)
+        for axis, named in passage.attributes.items():
+            values = (
+                named & frozenset().union(*(s.attributes.get(axis, ()) for s in claims)) if axis == "side" else named
+            )
             for value in values if is_claimed or axis == "level" else ():
                 found.setdefault(axis if axis in KINDS else UNNAMED, {}).setdefault(value, passage)
     return found
