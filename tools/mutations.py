@@ -5,18 +5,27 @@ Without them the fit would learn that a rule is unreliable merely because its ki
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 
 from overread.tasks.radiology.alignment.conclusions import urgency
+from overread.tasks.radiology.alignment.likeness import SAME
+from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.pairs import Pair
 from overread.tasks.radiology.planting import Planter, plant
 from overread.tasks.radiology.report import Report
 from overread.text.lexicon import SIGNIFICANT, URGENT, bundled_lexicon
+from overread.text.negation import NEGATED, UNCERTAIN
 from overread.text.wordlists import expand
 
 WORDS = {
     "en-US": {"side": r"\b(right|left)\b", "both": "bilateral", "one": "right", "normal": "The {} is normal"},
     "pt-BR": {"side": r"\b(à )?(direit|esquerd)[oa]\b", "both": "bilateral", "one": "à direita", "normal": "{} normal"},
+}
+JOINS = {"en-US": ("with", "without"), "pt-BR": ("com", "sem")}
+TRENDS = {
+    "en-US": {"stable": r"stable|unchanged", "worse": r"enlarging|growing|worsening", "better": r"improving|shrinking"},
+    "pt-BR": {"stable": r"estável|inalterad[oa]", "worse": r"em progressão|em crescimento", "better": r"em regressão"},
 }
 
 
@@ -29,6 +38,7 @@ def mutations(report: Report) -> Iterator[str]:
         found += [_unconcluded(planter, main, report), _contradicted(planter, main, words)]
         found += [_other_sides(planter, one, words) for one in _in_conclusion(main, report)[:1]]
         found += _other_diseases(planter, main, report)
+    found += [*_turned_joins(planter, report), *_turned_trends(planter, report)]
     return (text for text in found if text is not None and text != planter.source)
 
 
@@ -113,3 +123,31 @@ def _unconcluded(planter: Planter, pair: Pair, report: Report) -> str | None:
 
 def _in_conclusion(pair: Pair, report: Report) -> list[Pair]:
     return [one for one in report.alignment.conclusion.about.get(pair.dictated, ()) if one.is_firm]
+
+
+def _turned_joins(planter: Planter, report: Report) -> Iterator[str | None]:
+    """“With” and “without” change places, before a finding that was dictated as there, or as absent."""
+    alignment, (having, lacking) = report.alignment, JOINS[report.house.locale]
+    denied = {s.findings[0] for p in report.dictation for s in p.statements if s.findings and s.polarity == NEGATED}
+    for part in (alignment.findings, alignment.conclusion):
+        there = [c for c, p in part.chosen.items() if p.relation == SAME and is_required(p.dictated)]
+        absent = [denial for denial in part.denials if denial.findings and denial.findings[0] in denied]
+        for statements, old, new in ((there, having, lacking), (absent, lacking, having)):
+            joined = (s for s in statements if old in s.passage.sentence.words[max(s.start - 1, 0) : s.start + 1])
+            for one in islice((s for s in joined if s.polarity != UNCERTAIN and "modifier" not in s.roles), 1):
+                text = one.passage.text
+                rest = re.escape(one.text.removeprefix(f"{old} "))
+                yield planter.source.replace(text, re.sub(rf"\b{old} (?={rest})", f"{new} ", text, count=1), 1)
+
+
+def _turned_trends(planter: Planter, report: Report) -> Iterator[str]:
+    """The conclusion gives a dictated finding another trend."""
+    words = TRENDS[report.house.locale]
+    for claim, pair in report.alignment.conclusion.chosen.items():
+        given, text = pair.dictated.passage.attributes.get("trend", frozenset()), claim.passage.text
+        for trend in sorted(given & words.keys()) if len(given) == 1 else ():
+            other = words["worse" if trend == "stable" else "stable"].split("|")[0]
+            changed = re.sub(rf"\b({words[trend]})\b", other, text, count=1, flags=re.IGNORECASE)
+            if changed != text:
+                yield changed.join(planter.source.rsplit(text, 1))
+                return

@@ -51,6 +51,8 @@ class Composer:
                 segment.normals = [] if segment.changes[0][1:] == (1, True) else segment.normals  # "Loss of normal fat"
             if len(segment.findings) > 1:
                 self._prune(segment, words, marks)
+            if segment.properties and segment.findings:
+                self._if_of_a_signal(segment)
             if segment.changes or segment.properties:
                 self._from_changes(segment)
             if cued:
@@ -109,6 +111,12 @@ class Composer:
         at = next((at for at in range(segment.start, segment.end) if words[at].startswith(self._cavity)), None)
         if at is not None:
             segment.findings.append((at, (self._known["cavitation"],)))
+
+    def _if_of_a_signal(self, segment: Segment) -> None:
+        """“Abnormal cord signal” is a signal change."""
+        at, senses = segment.findings[0]
+        if senses[0].name == _VAGUE and any(more.name == "high_signal" for more, _ in segment.properties):
+            segment.findings[0] = (at, (self._known["signal_change"],))
 
     def _prune(self, segment: Segment, words: list[str], marks: list[str]) -> None:
         first = segment.findings[0][0]

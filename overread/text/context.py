@@ -140,12 +140,19 @@ def _inherit(statements: list[Statement], sources: list[Statement], *, tight: bo
                 statement.roles |= source.roles & {"rest"} if not source.positive and not statement.positive else set()
         if "contralateral" in statement.roles or ("rest" in statement.roles and not statement.positive):
             continue
-        for axis in _CARRIED if sided else _CARRIED[1:]:
+        for axis in _CARRIED if sided and not _is_pushed(statement) else _CARRIED[1:]:
             if (axis in source.attributes and axis not in statement.attributes) and (
                 axis == "level" or (axis == "side" and (related or tight)) or "site" in statement.inherited
             ):
                 statement.attributes[axis] = frozenset().union(*(s.attributes.get(axis, ()) for s in sources))
                 statement.inherited.add(axis)
+
+
+def _is_pushed(statement: Statement) -> bool:
+    """A hematoma on the right shifts the midline, but not to the right."""
+    kinds = statement.findings[0].kinds if statement.findings else frozenset()
+    is_sited = bool(statement.location) and "site" not in statement.inherited
+    return is_sited and "displacement" in kinds and kinds.isdisjoint(("dislocation", "subluxation"))
 
 
 def _take(statements: list[Statement], axis: str, source: Statement) -> None:

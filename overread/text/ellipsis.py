@@ -52,6 +52,7 @@ def phrases(
             opens = len(run) if ";" in segment.links and segment.first_site >= 0 else opens
             split = _first_forward(run, found[-1].segment, segment, words, prepositions) if found else opens
             split = len(run) if denies and run[split:] and _says_something(run[split:], segment) else split
+            split = len(run) if _is_a_clause(run[split:], segment) else split
             for bare in run[:split]:
                 _attach_back(bare, found)
             _attach_forward(run[split:], phrase)
@@ -76,6 +77,12 @@ def _says_something(run: list[Segment], denial: Segment) -> bool:
     if denial.normals or not is_joined or "denied" in run[-1].roles:
         return False
     return is_sized or ("," in denial.links and any(bare.unknown and bare.first_site >= 0 for bare in run))
+
+
+def _is_a_clause(run: list[Segment], after: Segment) -> bool:
+    """The duct is no subject of the stones in "the duct measures 4 mm, and the gallbladder contains stones"."""
+    is_sized = any(bare.place.measures and bare.first_site >= 0 and "has verb" in bare.roles for bare in run)
+    return is_sized and after.links >= {",", "and"} and 0 <= after.first_site < _said_at(after)
 
 
 def _is_a_denial(segment: Segment, after: Segment | None) -> bool:
@@ -208,6 +215,8 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
         place.attributes["dominant"] = place.attributes.pop("side")
     if "past" in bare.roles or "advice" in bare.roles - target.segment.roles:
         last.measures += place.measures
+        if "trend" in place.attributes and "advice" not in bare.roles and not place.measures:
+            last.attributes.setdefault("trend", place.attributes["trend"])  # "A nodule, new since June"
         return
     if target is not found[-1] and not place.sites and collides(last, place) and bare.links & {",", "and"}:
         again = replace(target.segment, start=bare.start, end=bare.end, links=bare.links, unknown=bare.unknown)

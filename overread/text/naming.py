@@ -9,7 +9,9 @@ from overread.text.scales import scale_names
 from overread.text.statements import Statement
 from overread.text.vocabulary import Values, Vocabulary
 
-_STABLE, _WITHIN_ERROR = frozenset(("stable",)), 0.09
+_STABLE = frozenset(("stable",))
+_WITHIN_ERROR, _LEAST_LENGTH, _SURE_LENGTH = 0.09, 1, 3
+"""A change of a share this small may be none; and so may one of a millimetre, but not one of more than three."""
 _OF_BONE = frozenset(("fracture", "lysis", "sclerosis", "osteoporosis", "osteopenia", "osteomyelitis"))
 _OF_EITHER = frozenset(("defect", "postoperative", "device", "erosion", "thickening", "deformity", "collapse"))
 
@@ -146,7 +148,10 @@ def trend_of(measures: list[Measure]) -> Values:
     old, new = max(before[0].values), max(now[0].values)
     if new == old:
         return _STABLE
-    return TRENDS[new < old] | (_STABLE if abs(new - old) < old * _WITHIN_ERROR else frozenset())
+    error = old * _WITHIN_ERROR
+    if now[0].kind == "length":
+        error = min(max(error, _LEAST_LENGTH if old >= 5 * _LEAST_LENGTH else 0), _SURE_LENGTH)
+    return TRENDS[new < old] | (_STABLE if abs(new - old) <= error else frozenset())
 
 
 def _infer_grade(statement: Statement) -> None:

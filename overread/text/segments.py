@@ -74,6 +74,7 @@ class Segmenter:
         self._verbs = frozenset(map(fold, grammar["verb"])) - self._links.keys()
         self._copulas = frozenset(grammar["copula"])
         self._measured = frozenset(grammar.get("measured before", ()))
+        self._now, self._definite = frozenset(grammar["now"]), frozenset(grammar["definite"])
         self._conditions = frozenset(map(fold, grammar["condition"]))
         self._gerunds = tuple(grammar.get("always a verb", ()))
         self._verb_endings = tuple(grammar["verb ending"])
@@ -98,6 +99,7 @@ class Segmenter:
                 link = None
                 meaning.prior &= "against" not in segment.links
                 meaning.prior |= "past" in segment.roles or (segment.end > 0 and words[segment.start] in self._measured)
+                meaning.prior &= self._now.isdisjoint(words[max(start - 2, segment.past + 1, 0) : start])
                 segment.place.measures.append(meaning)
                 if start and words[start - 1] in self._away and not self._of.isdisjoint(words[end : end + 1]):
                     _absorb(segment, _DISTANCE, start, end)  # "A 4 cm da papila"
@@ -124,6 +126,8 @@ class Segmenter:
                     segment.roles |= meaning.roles & {"past", "advice", "relative"} if link != "against" else set()
                     segment.place.add(meaning.attributes if link == "joins" else {})
                     continue
+                if meaning.findings and start and words[start - 1] in self._definite and not segment.findings:
+                    segment.roles.add("definite")  # "The mass" may be one that was named before.
                 _absorb(segment, meaning, start, end)
                 lasting |= meaning.roles & _LASTING
                 if "advice" in meaning.roles and not self._copulas.isdisjoint(words[max(start - 2, 0) : start + 1]):
@@ -135,10 +139,8 @@ class Segmenter:
             if not segment.end and link is None:
                 segment.start = start
             segment.end = end
-        opening = found[: 2 if len(found) > 1 and found[1].links == {"joins"} and not found[0].findings else 1]
-        if "technique" in found[0].roles and any("modal" in one.roles for one in opening):
-            for one in opening:  # "Contrast CT could locate it"
-                one.roles.add("advice")
+        for number in (n for n, one in enumerate(found) if not n or ";" in one.links):
+            _advise_study(found[number : number + 2])
         if words[0] in self._conditions:
             _advise_condition(found)
         return [segment for segment in found if segment.end]
@@ -220,6 +222,14 @@ def _move_adverb(before: Segment, segment: Segment, words: list[str], verb: int)
     if words[verb - 1].endswith(("ly", "mente")) and "grade" in before.place.attributes:
         segment.place.attributes["grade"] = before.place.attributes.pop("grade")
         segment.start = before.end = verb - 1
+
+
+def _advise_study(clause: list[Segment]) -> None:
+    """“Contrast CT could locate it” claims nothing."""
+    opening = clause if clause[-1].links == {"joins"} and not clause[0].findings else clause[:1]
+    if "technique" in clause[0].roles and any("modal" in one.roles for one in opening):
+        for one in opening:
+            one.roles.add("advice")
 
 
 def _advise_condition(segments: list[Segment]) -> None:

@@ -14,6 +14,7 @@ from overread.text.wordlists import expand, read_lists
 DATA = Path(__file__).parent / "data"
 _CAPITAL_E = re.compile(r"(?<=[a-zà-ú] )E(?= )")  # "us mama E puérpera"
 _UNENHANCED = ("US", "XR", "MG")
+_CANCER = frozenset(("ca", "cancer", "carcinoma", "neo"))
 _NOT_PLACES = frozenset(("vein", "artery"))
 
 
@@ -71,6 +72,8 @@ def read_exam(text: str, locale: str) -> Exam:
             for match in phrases.find(sentence):
                 for value in match.values:
                     topic, _, rest = value.partition(" ")
+                    if topic == "region" and topic in said and _is_of_a_cancer(sentence.words, match.start, match.end):
+                        continue
                     said.setdefault(topic, []).append(rest)
     modalities = tuple(dict.fromkeys(said.get("modality") or said.get("likely", [])[:1]))
     hidden = {other for name in said.get("region", ()) for other in _regions()[name].links.get("over", ())}
@@ -94,6 +97,12 @@ def read_exam(text: str, locale: str) -> Exam:
         contrast=True if "with" in contrast else False if unenhanced else None,
         angiographic="angio" in said,
     )
+
+
+def _is_of_a_cancer(words: list[str], start: int, end: int) -> bool:
+    """In "rx bacia ca próstata", the prostate is why the exam was asked for, and no part of it."""
+    before = [word for word in words[:start] if word not in ("de", "of")][-1:]
+    return not _CANCER.isdisjoint((*before, *words[end : end + 1]))
 
 
 def _ends_in_left(sentence: Sentence) -> bool:

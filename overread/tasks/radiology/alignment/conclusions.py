@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from overread.tasks.radiology.alignment.attributes import spell
+from overread.tasks.radiology.alignment.attributes import KINDS, spell
 from overread.tasks.radiology.alignment.likeness import ELSEWHERE, SAME, is_wide, nearness, whereabouts
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.omissions import is_required
@@ -166,6 +166,8 @@ def called_malignant(conclusion: Matching, dictated: list[Statement]) -> Iterato
 
 def is_suspect(statement: Statement) -> bool:
     rated = any(axis.endswith("RADS") and max(values)[0] in "456" for axis, values in statement.attributes.items())
+    if statement.rank == INCIDENTAL and not statement.inherited.isdisjoint(statement.attributes.keys() - KINDS.keys()):
+        rated = False  # The exam's category happens to follow it.
     is_doubted = statement.polarity != AFFIRMED and statement.findings[:1] and statement.findings[0].name == "neoplasm"
     is_named = bool(is_doubted) or "malignancy" in statement.kinds or statement.has("nature", "suspicious")
     return (rated or is_named) and "history" not in statement.roles

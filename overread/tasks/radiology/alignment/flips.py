@@ -147,7 +147,8 @@ def _by_words(passages: list[Passage], ignored: frozenset[str]) -> dict[frozense
     found: dict[frozenset[object], list[Statement]] = {}
     for statement in (s for passage in passages for s in passage.statements if s.polarity != NORMAL):
         qualities = [item for item in statement.attributes.items() if item[0] in ("texture", "stability", "activity")]
-        sites = statement.sites if not statement.findings and "site" not in statement.inherited else ()
+        is_bare = not (statement.findings or (statement.positive and statement.measures))
+        sites = statement.sites if is_bare and "site" not in statement.inherited else ()
         words = frozenset((*(word[:7] for word in statement.unknown if len(word) > 3), *qualities, *sites))
         if words and statement.roles.isdisjoint(ignored):
             found.setdefault(words, []).append(statement)

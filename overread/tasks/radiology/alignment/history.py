@@ -1,6 +1,6 @@
 """What a dictation leaves to be understood from its order: that it opens with history, and that a side carries on."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from overread.tasks.radiology.alignment.likeness import DESCRIBES, relation, touching
 from overread.tasks.radiology.exam import Exam
@@ -20,6 +20,7 @@ _OBSERVED = frozenset(("level", "grade", "segment", "clock", UNNAMED))
 def complete(dictation: list[Passage], exam: Exam) -> None:
     _mark_history(dictation, exam)
     _carry_sides(dictation)
+    _carry_sites(dictation)
     claims = [statement for passage in dictation for statement in passage.statements if statement.positive]
     for given in claims if len(exam.sides) == 1 else ():
         if "side" not in given.attributes and "contralateral" not in given.roles:
@@ -111,3 +112,14 @@ def _carry_sides(dictation: list[Passage]) -> None:
             for s in passage.statements
             if s.positive and s.findings and "side" in s.attributes and "history" not in s.roles
         )
+
+
+def _carry_sites(dictation: list[Passage]) -> None:
+    """In "Ring-enhancing frontal lesion. Abscess.", the abscess is frontal."""
+    for before, passage in pairwise(dictation):
+        claim = passage.statements[0] if len(passage.statements) == 1 else None
+        if claim and claim.positive and claim.rank > INCIDENTAL and not (claim.location or claim.measures):
+            signs = [s for s in before.statements if s.positive and "history" not in s.roles and s.sites]
+            for sign in [s for s in signs if "lesion" in s.kinds and relation(claim, s) >= DESCRIBES][:1]:
+                claim.sites = sign.sites[:]
+                claim.inherited.add("site")

@@ -4,7 +4,7 @@ A sentence about a dictated finding has a value that the dictation has nowhere, 
 nowhere in the section. That is a change, however the two sentences were parsed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from overread.tasks.radiology.alignment.attributes import KINDS, comparable, reach, spell, value_on
 from overread.tasks.radiology.alignment.digest import Digest
@@ -95,10 +95,14 @@ def _sites(passage: Passage, source: Passage, dictation: Digest, section: Digest
                 yield f"{gone.name} became {new.name}".replace("_", " "), "site"
 
 
-def prefixed(passage: Passage) -> Iterator[tuple[str, str]]:
+def _affirmed(passage: Passage) -> Iterator[tuple[str, str]]:
+    return prefixed(passage, {at for s in passage.statements if s.positive for at in range(s.start, s.end)})
+
+
+def prefixed(passage: Passage, among: Container[int] | None = None) -> Iterator[tuple[str, str]]:
     sentence = passage.sentence
     for index, word in enumerate(sentence.words):
-        if word.startswith(_PREFIXES):
+        if word.startswith(_PREFIXES) and (among is None or index in among):
             prefix = next(prefix for prefix in _PREFIXES if word.startswith(prefix))
             yield prefix, (word[len(prefix) :] or "".join(sentence.stems[index + 1 : index + 2])).lstrip("rs")[:5]
 
@@ -110,7 +114,7 @@ def _has(text: Digest, word: tuple[str, str]) -> bool:
 def _opposites(passage: Passage, source: Passage, dictation: Digest, section: Digest) -> Iterator[tuple[str, str]]:
     for prefix, rest in prefixed(source) if passage.section != "conclusion" or len(passage.statements) < 3 else ():
         opposite = (OPPOSITE[prefix], rest)
-        is_new = len(rest) > 2 and opposite in prefixed(passage) and not _has(dictation, opposite)
+        is_new = len(rest) > 2 and opposite in _affirmed(passage) and not _has(dictation, opposite)
         if is_new and not _has(section, (prefix, rest)):
             yield f"{prefix}- became {opposite[0]}-", "grade" if prefix[0] == "h" else "site"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from overread.tasks.radiology.alignment.leads.codes import other_codes
 from overread.tasks.radiology.alignment.leads.comparisons import other_dominance, other_trends
 from overread.tasks.radiology.alignment.leads.crossings import crossed
+from overread.tasks.radiology.alignment.leads.diagnoses import diagnoses
 from overread.tasks.radiology.alignment.leads.differences import differing, one_sided, other_sites, other_values, pooled
 from overread.tasks.radiology.alignment.leads.escalations import escalations
 from overread.tasks.radiology.alignment.leads.leftovers import unconcluded, unnamed, unpaired
@@ -12,6 +13,7 @@ from overread.tasks.radiology.alignment.leads.mirrors import mirrored
 from overread.tasks.radiology.alignment.leads.novelties import other_prefixes, unheard_sites
 from overread.tasks.radiology.alignment.leads.oppositions import perhaps_affirmed, perhaps_denied, turned_roots
 from overread.tasks.radiology.alignment.leads.reassurance import against_category, reassurances, sound_devices
+from overread.tasks.radiology.alignment.leads.reversals import restored_flow, reversals
 from overread.tasks.radiology.alignment.leads.spread import turned_spread
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion
@@ -28,6 +30,8 @@ _BY_SECTION = (
     other_trends,
     other_dominance,
     turned_spread,
+    reversals,
+    restored_flow,
     mirrored,
     perhaps_denied,
     perhaps_affirmed,
@@ -40,6 +44,7 @@ _BY_SECTION = (
 def leads(scene: Scene) -> Iterator[Suspicion]:
     yield from unnamed(scene)
     yield from unconcluded(scene)
+    yield from diagnoses(scene)
     yield from reassurances(scene)
     yield from against_category(scene)
     yield from sound_devices(scene)

@@ -42,9 +42,13 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
 
 def _trend(passage: Passage) -> Values:
     stated = frozenset().union(*(s.attributes.get("trend", ()) for s in passage.statements if s.positive))
-    if any("atrophy" in s.kinds for s in passage.statements):
+    if any("atrophy" in s.kinds and "composed" not in s.roles for s in passage.statements):
         return frozenset()  # To shrink is then to worsen.
-    return stated or trend_of(passage.measures)
+    is_only_earlier = bool(passage.measures) and all(measure.prior for measure in passage.measures)
+    sized = passage.previous
+    while is_only_earlier and sized is not None and not sized.measures:  # "Cyst, 3 cm. Benign. Was 2 cm."
+        sized = sized.previous
+    return stated or trend_of(passage.measures + (sized.measures if is_only_earlier and sized else []))
 
 
 def other_dominance(scene: Scene, part: Matching) -> Iterator[Suspicion]:

@@ -1,6 +1,6 @@
 """Cues in how statements and sentences were paired."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from overread.tasks.radiology.alignment.attributes import shared
 from overread.tasks.radiology.alignment.digest import short
@@ -13,6 +13,7 @@ from overread.tasks.radiology.alignment.likeness import (
     VAGUE,
     are_of_a_sort,
     are_rivals,
+    is_wide,
     nearness,
     relation,
     touching,
@@ -22,8 +23,9 @@ from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import holding
 from overread.tasks.radiology.alignment.weighing.form import at_least
-from overread.text.lexicon import RANKS, SIGN
+from overread.text.lexicon import RANKS, SIGN, Site
 from overread.text.statements import Passage, Statement
+from overread.text.vocabulary import Values
 
 _RELATIONS = (VAGUE, DESCRIBES, KIN, SAME)
 
@@ -122,8 +124,12 @@ def of_sites(given: Statement, said: Statement, scene: Scene) -> tuple[str, ...]
     was, now = whereabouts(given), whereabouts(said)
     gone, new = [site for site in was if not touching([site], now)], [site for site in now if not touching([site], was)]
     pairs = [(one, other) for one in gone for other in new]
+    own_was, own_now = (_own_sites([one]) for one in (given, said))
+    claims = scene.part_with(said.passage).claims
     return holding(
         {
+            "no claim names the dictated site": bool(own_was) and not touching(own_was, _own_sites(claims)),
+            "no dictated claim names the site": bool(own_now) and not touching(own_now, _own_sites(scene.places)),
             "the sites are rivals": any(are_rivals(*pair) for pair in pairs),
             "the sites have one parent": any(one.parents & other.parents for one, other in pairs),
             "the sites are of a sort": any(are_of_a_sort(*pair) for pair in pairs),
@@ -138,10 +144,25 @@ def of_sites(given: Statement, said: Statement, scene: Scene) -> tuple[str, ...]
     )
 
 
+def _own_sites(claims: Iterable[Statement]) -> list[Site]:
+    """Those in their own words, and not those that their findings imply."""
+    named = {site for claim in claims if "site" not in claim.inherited for site in claim.sites if not is_wide(site)}
+    return list(named)
+
+
+def _is_claimed(axis: str, values: Values, claims: Iterable[Statement], like: Statement) -> bool:
+    return any(not values.isdisjoint(c.attributes.get(axis, ())) and relation(c, like) >= LIKE for c in claims)
+
+
 def of_values(axis: str, given: Statement, said: Statement, scene: Scene) -> tuple[str, ...]:
     was, now = given.attributes[axis], said.attributes[axis]
+    is_lost = not _is_claimed(axis, was, scene.part_with(said.passage).claims, given)
+    is_gained = not _is_claimed(axis, now, scene.places, said)
     return holding(
         {
+            "nothing like it keeps the value": is_lost,
+            "nothing like it was dictated with the value": is_gained,
+            "nothing like it has either value": is_lost and is_gained,
             "the reported value is inherited": axis in said.inherited,
             "the dictated value is inherited": axis in given.inherited,
             "the value is gone": was.isdisjoint(scene.part_with(said.passage).digest.affirming.values(axis)),

@@ -1,0 +1,89 @@
+"""A conclusion whose diagnosis is not the one that the dictation points to."""
+
+from collections.abc import Iterator
+
+from overread.tasks.radiology.alignment.attributes import spell
+from overread.tasks.radiology.alignment.conclusions import is_suspect
+from overread.tasks.radiology.alignment.inventions import unsupported
+from overread.tasks.radiology.alignment.likeness import DESCRIBES, ELSEWHERE, KIN, nearness, relation, whereabouts
+from overread.tasks.radiology.alignment.omissions import is_required
+from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.tasks.radiology.alignment.weighing.form import at_least
+from overread.text.lexicon import SIGN, SIGNIFICANT
+from overread.text.negation import AFFIRMED, NEGATED
+from overread.text.statements import Statement
+
+_MOST = 20  # Keeps the cost linear.
+_RARE = 6  # Fewer diseases than this have a telling sign.
+_ASIDES = frozenset(("advice", "caveat", "history", "past"))
+
+
+def diagnoses(scene: Scene) -> Iterator[Suspicion]:
+    claims = [claim for claim in scene.conclusion.claims[:_MOST] if claim.findings and claim.roles.isdisjoint(_ASIDES)]
+    yield from _benign_instead(scene, claims)
+    yield from _only_asked(scene, claims)
+    yield from _other_side(scene, claims)
+    yield from _ruled_out(scene)
+
+
+def _benign_instead(scene: Scene, claims: list[Statement]) -> Iterator[Suspicion]:
+    """A cancer was dictated, and the conclusion has a harmless tumour there and no cancer."""
+    cancers = [given for given in scene.places if "malignancy" in given.kinds and is_required(given)]
+    for claim in claims if cancers and not any(map(is_suspect, scene.conclusion.claims)) else ():
+        is_new = scene.dictation.kinds.isdisjoint(finding.name for finding in claim.findings)
+        if is_new and "benign_tumor" in claim.kinds:
+            for given in [g for g in cancers if nearness(whereabouts(claim), scene.places[g]) != ELSEWHERE][:1]:
+                yield Suspicion("benign instead", "conclusion", "a suspect finding is called benign", given, claim)
+
+
+def _only_asked(scene: Scene, claims: list[Statement]) -> Iterator[Suspicion]:
+    """The conclusion affirms what the dictation only asks about, and nothing that was seen goes with it."""
+    asked = [given for given in scene.places if "history" in given.roles and given.polarity != AFFIRMED]
+    seen = [given for given in scene.places if given.roles.isdisjoint(("history", "called normal"))]
+    for claim in claims if asked else ():
+        is_asked = claim.polarity == AFFIRMED and any(relation(claim, given) >= KIN for given in asked)
+        if is_asked and all(g.findings and relation(claim, g) < DESCRIBES for g in seen if g.findings or g.unknown):
+            yield Suspicion("only asked", "invented", unsupported(claim), None, claim)
+
+
+def _other_side(scene: Scene, claims: list[Statement]) -> Iterator[Suspicion]:
+    """The report's own findings have it on the other side, and only there."""
+    for claim in claims:
+        side = claim.attributes.get("side", frozenset())
+        if len(side) != 1 or "side" in claim.inherited or "called normal" in claim.roles:
+            continue
+        alike = [
+            other
+            for other in scene.findings.claims[: _MOST * 3]
+            if relation(claim, other) >= KIN and nearness(whereabouts(claim), whereabouts(other)) != ELSEWHERE
+        ]
+        if alike and all(side.isdisjoint(other.passage.attributes.get("side", side)) for other in alike):
+            sided = (scene.findings.chosen.get(other) for other in alike if "side" in other.attributes)
+            for pair in [pair for pair in sided if pair is not None][:1]:
+                problem = f"{spell('side', pair.reported.attributes['side'])} became {spell('side', side)}"
+                yield Suspicion("against its findings", "side", problem, pair.dictated, claim)
+
+
+def _ruled_out(scene: Scene) -> Iterator[Suspicion]:
+    """The conclusion denies a disease of which signs were dictated, and which the dictation does not deny."""
+    conclusion = scene.conclusion
+    for denial in conclusion.denials[:_MOST]:
+        is_a_disease = denial.polarity == NEGATED and denial.rank >= SIGNIFICANT and denial.roles.isdisjoint(_ASIDES)
+        if not is_a_disease or not scene.dictation.denied.isdisjoint(denial.kinds):
+            continue
+        listed, here = frozenset().union(*(finding.signs for finding in denial.findings)), whereabouts(denial)
+        signs = [
+            given
+            for given, there in scene.places.items()
+            if is_required(given) and not listed.isdisjoint(given.kinds) and nearness(here, there) != ELSEWHERE
+        ]
+        untold = [given for given in signs if given not in conclusion.covered]
+        if untold:
+            cues = {
+                "a telling sign is untold": any(g.rank == SIGN and g.findings[0].signs_of < _RARE for g in untold),
+                "the conclusion tells nothing": not conclusion.covered,
+            }
+            counts = at_least("untold signs", len({given.findings[0] for given in untold}), 2, 3)
+            problem = "denies what the dictated signs amount to"
+            yield Suspicion("perhaps ruled out", "conclusion", problem, untold[0], denial, (*holding(cues), *counts))

@@ -1,0 +1,94 @@
+"""A finding that one text only affirms and the other only denies, by its own name and wherever each has put it."""
+
+from collections.abc import Iterator
+
+from overread.tasks.radiology.alignment.digest import Digest, short
+from overread.tasks.radiology.alignment.leads.oppositions import AFFIRMS, DENIES
+from overread.tasks.radiology.alignment.likeness import ELSEWHERE, KIN, SAME, nearness, relation, whereabouts
+from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.text.negation import AFFIRMED, NEGATED
+from overread.text.statements import NORMAL, Statement
+
+_MOST = 60  # Keeps the cost linear.
+_OBLIQUE = frozenset(("advice", "caveat", "history", "past", "contralateral", "called normal"))
+
+
+def reversals(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    kind = "conclusion" if part is scene.conclusion else "negation"
+    for claim, denial in _reversed(scene.dictation, part.digest):
+        if _is_about(denial.passage.statements, claim, part) or claim.passage not in part.homes:
+            yield Suspicion("reversed", kind, DENIES, claim, denial, _cues(claim, denial))
+    for claim, denial in _reversed(part.digest, scene.dictation):
+        yield Suspicion("reversed", "negation", AFFIRMS, denial, claim, _cues(claim, denial))
+
+
+def _reversed(affirming: Digest, denying: Digest) -> Iterator[tuple[Statement, Statement]]:
+    denials = [d for d in denying.denials[:_MOST] if d.polarity == NEGATED and d.findings and _is_direct(d)]
+    for claim in affirming.claims[:_MOST] if denials else ():
+        if claim.polarity == AFFIRMED and claim.findings and _is_direct(claim):
+            for denial in (d for d in denials if _names(d, claim) and _agree(d, claim)):
+                is_kept = any(_is_kin(other, claim) and _agree(other, claim) for other in denying.claims[:_MOST])
+                is_shared = any(other.findings and _names(other, denial) for other in affirming.denials[:_MOST])
+                if not (is_kept or is_shared):
+                    yield claim, denial
+                    break
+
+
+def _is_direct(statement: Statement) -> bool:
+    return statement.roles.isdisjoint(_OBLIQUE)
+
+
+def _names(denial: Statement, claim: Statement) -> bool:
+    """It denies the finding, or the noun of its name: "no distortion", "architectural distortion"."""
+    return relation(denial, claim) == SAME or (bool(denial.term) and {*denial.term} <= {*claim.term})
+
+
+def _is_kin(other: Statement, claim: Statement) -> bool:
+    return relation(other, claim) >= KIN or (bool(claim.term) and short(claim.term) <= short(other.term))
+
+
+def _agree(one: Statement, other: Statement) -> bool:
+    """Nothing in their own words sets them apart."""
+    for axis in one.attributes.keys() & other.attributes.keys():
+        if one.attributes[axis].isdisjoint(other.attributes[axis]):
+            return False
+    is_placed = "site" not in one.inherited | other.inherited
+    return not is_placed or nearness(whereabouts(one), whereabouts(other)) != ELSEWHERE
+
+
+def _is_about(statements: list[Statement], given: Statement, part: Matching) -> bool:
+    return any((pair := part.chosen.get(s)) and pair.dictated.passage is given.passage for s in statements)
+
+
+def _cues(claim: Statement, denial: Statement) -> tuple[str, ...]:
+    is_qualified = bool(denial.attributes.keys() - denial.inherited - claim.attributes.keys())
+    return holding(
+        {
+            "it is reversed by name": relation(denial, claim) == SAME,
+            "it is reversed without reserve": not (is_qualified or denial.unknown or "narrowing" in denial.roles),
+        }
+    )
+
+
+def restored_flow(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    """No flow was dictated, and a sentence about that finding has some."""
+    if "absent_flow" in part.digest.kinds:
+        return
+    for given in [given for given in scene.places if "absent_flow" in given.kinds and _is_direct(given)][:3]:
+        homes = part.homes.get(given.passage, set())
+        for said in (s for passage in part.passages[:_MOST] for s in passage.statements if _has_flow(s)):
+            is_sided = "side" in given.attributes and said.attributes.get("side") == given.attributes["side"]
+            is_there = is_sided and nearness(whereabouts(said), scene.places[given]) != ELSEWHERE
+            is_at_home = not homes.isdisjoint((said.passage, said.passage.previous)) and _agree(said, given)
+            if is_there or is_at_home:
+                kind = "conclusion" if part is scene.conclusion else "negation"
+                yield Suspicion("restored flow", kind, DENIES, given, said)
+                break
+
+
+def _has_flow(statement: Statement) -> bool:
+    if statement.polarity == NORMAL:
+        return "absent_flow" in statement.kinds and statement.roles.isdisjoint(("rest", "contralateral"))
+    return statement.polarity == AFFIRMED and "internal_flow" in statement.kinds
