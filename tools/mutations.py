@@ -9,13 +9,14 @@ from itertools import islice
 from random import Random
 
 from overread.tasks.radiology.alignment.conclusions import urgency
-from overread.tasks.radiology.alignment.likeness import SAME
+from overread.tasks.radiology.alignment.likeness import SAME, is_wide, touching
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.pairs import Pair
 from overread.tasks.radiology.planting import Planter, plant
 from overread.tasks.radiology.report import Report
 from overread.text.lexicon import SIGNIFICANT, URGENT, bundled_lexicon
 from overread.text.negation import NEGATED, UNCERTAIN
+from overread.text.statements import NORMAL
 from overread.text.wordlists import expand
 
 WORDS = {
@@ -38,6 +39,7 @@ def mutations(report: Report) -> Iterator[str]:
         found += [_unconcluded(planter, main, report), _contradicted(planter, main, words)]
         found += [_other_sides(planter, one, words) for one in _in_conclusion(main, report)[:1]]
         found += _other_diseases(planter, main, report)
+        found += [_other_site(planter, one, report) for one in _in_conclusion(main, report)[:1]]
     found += [*_turned_joins(planter, report), *_turned_trends(planter, report)]
     return (text for text in found if text is not None and text != planter.source)
 
@@ -67,6 +69,22 @@ def _site_of(pair: Pair) -> str | None:
     passage, sites = pair.reported.passage, [site for site in pair.dictated.location if not site.tissue]
     spans = [(start, end) for start, end, senses in passage.spans if not set(senses).isdisjoint(sites)]
     return passage.sentence.quote(*spans[0]) if spans else None
+
+
+def _other_site(planter: Planter, pair: Pair, report: Report) -> str | None:
+    """The conclusion moves it to a site that the findings call normal."""
+    old, passage = _site_of(pair), pair.reported.passage
+    there = [site for given in report.alignment.dictated for site in given.location]
+    names = [
+        normal.passage.sentence.quote(start, end).lower()
+        for normal in report.alignment.findings.denials
+        for start, end, sites in normal.passage.spans
+        if normal.polarity == NORMAL and not any(map(is_wide, sites)) and not touching(sites, there)
+    ]
+    if not old or not names or pair.reported.findings[:1] != pair.dictated.findings[:1]:
+        return None
+    changed = passage.text.replace(old, Random(passage.text).choice(names), 1)
+    return changed.join(planter.source.rsplit(passage.text, 1))
 
 
 def _other_diseases(planter: Planter, pair: Pair, report: Report) -> list[str | None]:

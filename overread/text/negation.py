@@ -12,7 +12,8 @@ from overread.text.words import fold
 AFFIRMED, NEGATED, UNCERTAIN = "affirmed", "negated", "uncertain"
 
 _TERMINATORS = frozenset(("terminator", "landmark"))
-_STOPS = _TERMINATORS | {"false cue", "likewise"}
+_SUFFIX = "denying suffix"
+_STOPS = _TERMINATORS | {"false cue", "likewise", _SUFFIX}
 _DENIALS = frozenset(("denies next", "lacks next", "denies either", "denies previous", "denies one word"))
 _ADVERBS = ("ly", "mente")
 _BREAKS = frozenset((";", "-", "(", ")", ":"))
@@ -39,7 +40,8 @@ class Negation:
         self._finite, self._adjectives = (tuple(grammar.get(f"{kind} ending", ())) for kind in ("finite", "adjective"))
 
     def cues(self, sentence: Sentence) -> list[Match[str]]:
-        return [self._unless_dated(cue, sentence.words) for cue in self._cues.find(sentence)]
+        found = (cue for cue in self._cues.find(sentence) if cue.values[0] != _SUFFIX or _is_joined(sentence, cue))
+        return [self._unless_dated(cue, sentence.words) for cue in found]
 
     def _unless_dated(self, cue: Match[str], words: list[str]) -> Match[str]:
         """What was "not seen in 2022" is there now."""
@@ -56,6 +58,8 @@ class Negation:
         marks = [AFFIRMED] * len(words)
         for number, (start, end, kinds) in enumerate(cues):
             kind = kinds[0]
+            if kind == _SUFFIX:
+                marks[start - 1] = NEGATED
             if kind in _STOPS:
                 continue
             is_denied = kind in _DENIALS or (
@@ -206,6 +210,11 @@ class Negation:
                 if not in_list:
                     return index + 1
         return limit
+
+
+def _is_joined(sentence: Sentence, cue: Match[str]) -> bool:
+    """By a hyphen to the word before it: "stone-free"."""
+    return cue.start > 0 and sentence.source[sentence.ends[cue.start - 1] : sentence.starts[cue.start]] == "-"
 
 
 def _clause_start(words: list[str], end: int) -> int:

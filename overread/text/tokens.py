@@ -21,7 +21,8 @@ _TOKEN = re.compile(
 _ENDS = frozenset(".!\n?")
 # A run-on "sentence" is cut here, so that no rule's cost can grow with the square of an answer's length.
 LONGEST_SENTENCE = 160
-_LONGEST_CLIPPED = 7
+_LONGEST_CLIPPED, _SHORTEST_WHOLE = 7, 5
+_BEFORE_SMALL = re.compile(r"\b(\w{1,30})\. (?=[a-zà-ú]{2})")
 
 
 @dataclass(slots=True)
@@ -65,7 +66,7 @@ class Tokenizer:
         words: list[str] = []
         starts: list[int] = []
         ends: list[int] = []
-        accented = self._accented
+        accented, is_small = self._accented, terse and self._has_small_initials(text)
         for match in _TOKEN.finditer(fold(text)):
             word = match[0] if len(match[0]) < 3 else match[0].replace("-", "")
             start, end = match.span()
@@ -75,24 +76,34 @@ class Tokenizer:
                 words.append(word)
                 starts.append(start)
                 ends.append(end)
-            if words and (
-                len(words) >= LONGEST_SENTENCE
-                or (word in _ENDS and self._closes(text, end, word, words, terse and text[starts[0]].isupper()))
-            ):
+            is_last = bool(words) and word in _ENDS
+            if is_last and word == "?":
+                is_last = len(words) > 1 and _ends_a_question(text, end, is_small)
+            elif is_last and word == ".":
+                is_last = self._closes(text, end, words, terse and not is_small and text[starts[0]].isupper())
+            if is_last or len(words) >= LONGEST_SENTENCE:
                 found.append(Sentence(text, words, self.stems(words), starts, ends))
                 words, starts, ends = [], [], []
         if words:
             found.append(Sentence(text, words, self.stems(words), starts, ends))
         return found
 
-    def _closes(self, text: str, end: int, mark: str, words: list[str], clips: bool) -> bool:
+    def _has_small_initials(self, text: str) -> bool:
+        """Its writer starts sentences with a small letter: the first, or one after a word that is surely whole."""
+        return (text[:2].isalpha() and text[:2].islower()) or any(
+            self._is_whole(fold(word)) for word in _BEFORE_SMALL.findall(text)
+        )
+
+    def _is_whole(self, word: str) -> bool:
+        is_listed = len(word) >= _SHORTEST_WHOLE and self.known_stems.get(word) is not None
+        return word not in self._clipped and (is_listed or word[0].isdigit())
+
+    def _closes(self, text: str, end: int, words: list[str], clips: bool) -> bool:
         following = text[end : end + 4].lstrip(" ")
-        if mark == "?":  # "?fracture" doubts what follows; "Pneumothorax? No" is answered by it.
-            return len(words) > 1 and following[:1].isupper() and fold(following).rstrip(". ") not in ("no", "nao")
-        if mark == "." and following[:2].isalpha() and following[:2].islower() and clips:
+        if following[:2].isalpha() and following[:2].islower() and clips:
             is_value = any(word[0].isdigit() for word in words[-2:])
             return is_value or len(words[-1]) > _LONGEST_CLIPPED  # "Calcif. vasculares"
-        if mark != "." or words[-1] not in self._clipped or (len(words[-1]) == 1 and text[end - 2].isupper()):
+        if words[-1] not in self._clipped or (len(words[-1]) == 1 and text[end - 2].isupper()):
             return True
         return following[:1].isupper() and words[-1] != "st" and (following[1:2].isalpha() or len(words[-1]) == 1)
 
@@ -111,6 +122,13 @@ class Tokenizer:
             for m in _TOKEN.finditer(folded)
             if m[0] != "."
         ]
+
+
+def _ends_a_question(text: str, end: int, is_small: bool) -> bool:
+    """“?fracture” doubts what follows, and “Pneumothorax? No” is answered by it."""
+    following = text[end : end + 4].lstrip(" ")
+    is_apart = is_small and text[end : end + 1] == " " and text[end - 2] != " " and following[:1].isalpha()
+    return (following[:1].isupper() or is_apart) and fold(following).rstrip(". ") not in ("no", "nao")
 
 
 def splice(sentence: Sentence, changes: list[tuple[int, int, list[str]]], using: Tokenizer) -> Sentence:

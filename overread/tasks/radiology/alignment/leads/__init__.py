@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from overread.tasks.radiology.alignment.leads.body import against_the_body
 from overread.tasks.radiology.alignment.leads.codes import other_codes
-from overread.tasks.radiology.alignment.leads.comparisons import other_dominance, other_trends
+from overread.tasks.radiology.alignment.leads.comparisons import other_dominance, other_trends, turned_relation
 from overread.tasks.radiology.alignment.leads.crossings import crossed
 from overread.tasks.radiology.alignment.leads.diagnoses import diagnoses
 from overread.tasks.radiology.alignment.leads.differences import differing, one_sided, other_sites, other_values, pooled
@@ -29,6 +30,7 @@ _BY_SECTION = (
     crossed,
     other_trends,
     other_dominance,
+    turned_relation,
     turned_spread,
     reversals,
     restored_flow,
@@ -45,6 +47,7 @@ def leads(scene: Scene) -> Iterator[Suspicion]:
     yield from unnamed(scene)
     yield from unconcluded(scene)
     yield from diagnoses(scene)
+    yield from against_the_body(scene)
     yield from reassurances(scene)
     yield from against_category(scene)
     yield from sound_devices(scene)

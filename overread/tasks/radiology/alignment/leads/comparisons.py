@@ -84,3 +84,16 @@ def _greater(one: Statement, other: Statement) -> Statement | None:
     if "grade" in one.attributes and "grade" in other.attributes and not amounts:
         amounts = [(int(max(one.attributes["grade"])), int(max(other.attributes["grade"])))]
     return next((one if first > second else other for first, second in amounts if first != second), None)
+
+
+def turned_relation(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    """It is called contralateral, where all that was dictated is on one side."""
+    for claim, pair in part.chosen.items():
+        is_relative = "contralateral" in claim.roles and "side" not in claim.attributes and pair.relation >= KIN
+        if is_relative and "displacement" not in claim.kinds and "called normal" not in claim.roles:
+            sides = frozenset().union(*(given.attributes.get("side", ()) for given in scene.places))
+            before = [s for s in claim.passage.statements if s.start < claim.start and "side" in s.attributes]
+            reference = before[-1].attributes["side"] if before else sides
+            if len(reference) == 1 and reference == pair.dictated.attributes.get("side"):
+                problem = f"{spell('side', reference)} became contralateral"
+                yield Suspicion("turned relation", "side", problem, pair.dictated, claim)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from overread.tasks.radiology.alignment.attributes import spell
 from overread.tasks.radiology.alignment.conclusions import is_suspect
 from overread.tasks.radiology.alignment.inventions import unsupported
 from overread.tasks.radiology.alignment.likeness import DESCRIBES, ELSEWHERE, KIN, nearness, relation, whereabouts
@@ -23,7 +22,6 @@ def diagnoses(scene: Scene) -> Iterator[Suspicion]:
     claims = [claim for claim in scene.conclusion.claims[:_MOST] if claim.findings and claim.roles.isdisjoint(_ASIDES)]
     yield from _benign_instead(scene, claims)
     yield from _only_asked(scene, claims)
-    yield from _other_side(scene, claims)
     yield from _ruled_out(scene)
 
 
@@ -45,24 +43,6 @@ def _only_asked(scene: Scene, claims: list[Statement]) -> Iterator[Suspicion]:
         is_asked = claim.polarity == AFFIRMED and any(relation(claim, given) >= KIN for given in asked)
         if is_asked and all(g.findings and relation(claim, g) < DESCRIBES for g in seen if g.findings or g.unknown):
             yield Suspicion("only asked", "invented", unsupported(claim), None, claim)
-
-
-def _other_side(scene: Scene, claims: list[Statement]) -> Iterator[Suspicion]:
-    """The report's own findings have it on the other side, and only there."""
-    for claim in claims:
-        side = claim.attributes.get("side", frozenset())
-        if len(side) != 1 or "side" in claim.inherited or "called normal" in claim.roles:
-            continue
-        alike = [
-            other
-            for other in scene.findings.claims[: _MOST * 3]
-            if relation(claim, other) >= KIN and nearness(whereabouts(claim), whereabouts(other)) != ELSEWHERE
-        ]
-        if alike and all(side.isdisjoint(other.passage.attributes.get("side", side)) for other in alike):
-            sided = (scene.findings.chosen.get(other) for other in alike if "side" in other.attributes)
-            for pair in [pair for pair in sided if pair is not None][:1]:
-                problem = f"{spell('side', pair.reported.attributes['side'])} became {spell('side', side)}"
-                yield Suspicion("against its findings", "side", problem, pair.dictated, claim)
 
 
 def _ruled_out(scene: Scene) -> Iterator[Suspicion]:

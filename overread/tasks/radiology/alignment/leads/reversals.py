@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.digest import Digest, short
 from overread.tasks.radiology.alignment.leads.oppositions import AFFIRMS, DENIES
-from overread.tasks.radiology.alignment.likeness import ELSEWHERE, KIN, SAME, nearness, relation, whereabouts
+from overread.tasks.radiology.alignment.likeness import ELSEWHERE, KIN, SAME, nearness, relation, touching, whereabouts
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.text.lexicon import SIGN
 from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import NORMAL, Statement
 
@@ -17,19 +18,21 @@ _OBLIQUE = frozenset(("advice", "caveat", "history", "past", "contralateral", "c
 
 def reversals(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     kind = "conclusion" if part is scene.conclusion else "negation"
-    for claim, denial in _reversed(scene.dictation, part.digest):
+    for claim, denial in reversed_pairs(scene.dictation, part.digest):
         if _is_about(denial.passage.statements, claim, part) or claim.passage not in part.homes:
             yield Suspicion("reversed", kind, DENIES, claim, denial, _cues(claim, denial))
-    for claim, denial in _reversed(part.digest, scene.dictation):
+    for claim, denial in reversed_pairs(part.digest, scene.dictation):
         yield Suspicion("reversed", "negation", AFFIRMS, denial, claim, _cues(claim, denial))
 
 
-def _reversed(affirming: Digest, denying: Digest) -> Iterator[tuple[Statement, Statement]]:
+def reversed_pairs(affirming: Digest, denying: Digest) -> Iterator[tuple[Statement, Statement]]:
+    """Each claim with its denial."""
     denials = [d for d in denying.denials[:_MOST] if d.polarity == NEGATED and d.findings and _is_direct(d)]
     for claim in affirming.claims[:_MOST] if denials else ():
         if claim.polarity == AFFIRMED and claim.findings and _is_direct(claim):
             for denial in (d for d in denials if _names(d, claim) and _agree(d, claim)):
-                is_kept = any(_is_kin(other, claim) and _agree(other, claim) for other in denying.claims[:_MOST])
+                kin = (other for other in denying.claims[:_MOST] if _is_kin(other, claim) and _agree(other, claim))
+                is_kept = any(_is_as_placed(other, claim, denial) for other in kin)
                 is_shared = any(other.findings and _names(other, denial) for other in affirming.denials[:_MOST])
                 if not (is_kept or is_shared):
                     yield claim, denial
@@ -47,6 +50,12 @@ def _names(denial: Statement, claim: Statement) -> bool:
 
 def _is_kin(other: Statement, claim: Statement) -> bool:
     return relation(other, claim) >= KIN or (bool(claim.term) and short(claim.term) <= short(other.term))
+
+
+def _is_as_placed(other: Statement, claim: Statement, denial: Statement) -> bool:
+    """A thick wall does not keep "skin thickening" from "the skin is not thickened"."""
+    is_pointed = "site" not in claim.inherited | denial.inherited and bool({*claim.sites} & {*denial.sites})
+    return not is_pointed or claim.rank > SIGN or touching(other.sites, claim.sites)
 
 
 def _agree(one: Statement, other: Statement) -> bool:
