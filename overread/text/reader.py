@@ -114,6 +114,7 @@ class Reader:
         cues = self._negation.cues(sentence)
         if not cues:
             return [AFFIRMED] * len(sentence.words), set(), set()
+        cues = [cue._replace(values=["denies next"]) if cue.values[0] == "foresees next" else cue for cue in cues]
         cues = [self._unless_of_a_finding(cue, sentence, tags) for cue in cues]
         terms = [
             (start, end)

@@ -90,9 +90,8 @@ class Tokenizer:
 
     def _has_small_initials(self, text: str) -> bool:
         """Its writer starts sentences with a small letter: the first, or one after a word that is surely whole."""
-        return (text[:2].isalpha() and text[:2].islower()) or any(
-            self._is_whole(fold(word)) for word in _BEFORE_SMALL.findall(text)
-        )
+        opens_small = text[:2].isalpha() and text[:2].islower()
+        return opens_small or any(self._is_whole(fold(word)) for word in _BEFORE_SMALL.findall(text))
 
     def _is_whole(self, word: str) -> bool:
         is_listed = len(word) >= _SHORTEST_WHOLE and self.known_stems.get(word) is not None

@@ -71,7 +71,10 @@ class Alignment:
         """Several rules may notice one fault: two sentences conflict once a kind, and are then not doubted too."""
         found: dict[object, Conflict] = {}
         faulted: set[Passage | None] = set()
+        flipped = {one.reported for one, points, _ in self.weighed if points > SURE and one.kind == "negation"}
         for one, points, _ in takewhile(lambda weighed: weighed.points > UNSURE, self.weighed):
+            if one.kind == "invented" and one.reported in flipped:
+                continue
             dictated, reported = one.texts
             if not dictated and isinstance(one.reported, Statement):
                 dictated = self._support.nearest(one.reported)
