@@ -65,6 +65,7 @@ class Composer:
             if "shaft" in segment.roles and len(length := segment.place.attributes.get("length", frozenset())) == 2:
                 segment.place.attributes["length"] = length - {"middle"}  # "Distal shaft"
             is_paired = segment.place.sites or "aspect" in segment.roles or "height" in segment.place.attributes
+            is_paired = is_paired or any("device" in senses[0].kinds for _, senses in segment.findings)
             is_paired = is_paired and segment.after_both not in segment.unknown
             if "both" in segment.roles and is_paired and "side" not in segment.place.attributes:
                 segment.place.attributes["side"] = _BOTH
@@ -74,7 +75,7 @@ class Composer:
     def _opacified(self, segment: Segment, words: list[str]) -> None:
         """An opacified vessel is open, and an opacified sinus is full."""
         sites = segment.place.sites
-        is_vessel = all(not site.within.isdisjoint(_VESSELS) for site in sites)
+        is_vessel = all(not site.within.isdisjoint(_VESSELS) for site in [s for s in sites if not s.region] or sites)
         if (
             segment.normals
             and is_vessel
@@ -160,7 +161,7 @@ class Composer:
         if segment.normals:
             for at, denies in segment.normals:
                 # The denial in "discs without bulging, canal and foramina patent" has ended.
-                is_meant = not segment.place.sites or any(
+                is_meant = (not segment.place.sites and len(segment.normals) == 1) or any(
                     index in cued for index in range(segment.start - 1, segment.end)
                 )
                 if marks[at] == NEGATED and is_meant and not segment.findings:  # "Not patent"

@@ -91,7 +91,7 @@ def _is_a_denial(segment: Segment, after: Segment | None) -> bool:
     if is_shared and segment.site_spans and segment.site_spans[-1][1] == segment.end and not segment.unknown:
         return False  # "No adrenal or renal lesion"
     is_own = "joins" in segment.links or ("denial" in segment.roles and "," in segment.links)
-    if segment.place.sites and is_own and "and" not in segment.links:
+    if segment.place.sites and ((is_own and "and" not in segment.links) or "denied verb" in segment.roles):
         return True
     qualifies = not segment.place.attributes.keys() <= set(PARALLEL)
     return bool(segment.unknown or qualifies) and ("joins" in segment.links or "denial" in segment.roles)

@@ -40,7 +40,7 @@ class Tagger:
 
     def tags(self, sentence: Sentence, regions: frozenset[str]) -> list[Tag]:
         """`regions` are those of the exam, which decide between a term's senses."""
-        stems, root, skipped = sentence.stems, self._vocabulary.trie, self._vocabulary.skipped
+        stems, root = sentence.stems, self._vocabulary.trie
         numbers = {quantity.start: quantity for quantity in self._quantities.find(sentence)}
         words, exact = sentence.words, self._vocabulary.exact
         if numbers and regions and regions.isdisjoint(("spine", "neck", "chest")):
@@ -48,17 +48,9 @@ class Tagger:
         tags: list[Tag] = []
         start, size = 0, len(stems)
         while start < size:
-            meaning, end = None, start + 1
-            if (node := root.get(stems[start])) is not None:
-                meaning = node.get(MEANING)
-                if meaning is None or len(node) > 1:
-                    for index in range(start + 1, size):
-                        if stems[index] in node:
-                            node = node[stems[index]]
-                            if MEANING in node:
-                                meaning, end = node[MEANING], index + 1
-                        elif stems[index] not in skipped and not self._is_inset(stems, start, index, node):
-                            break
+            meaning, end = self._longest(stems, start) if stems[start] in root else (None, start + 1)
+            if meaning and meaning.sites and end > start + 1:
+                meaning, end = self._unless_it_cuts_a_name(stems, start, end, meaning)
             if meaning and "no contrast" in meaning.roles and self._is_followed_by_a_leak(stems, end):
                 meaning, end = root[stems[start]].get(MEANING), start + 1  # "Without contrast extravasation"
             if end == start + 1 and words[start] in exact:
@@ -106,6 +98,29 @@ class Tagger:
         if not self._joiners.isdisjoint(words) or not _VESSELS.isdisjoint(regions):
             self._share_heads(sentence, tags, regions)
         return tags
+
+    def _longest(self, stems: list[str], start: int) -> tuple[Meaning | None, int]:
+        """The longest term that starts there, and its end."""
+        node = self._vocabulary.trie.get(stems[start], {})
+        meaning, end = node.get(MEANING), start + 1
+        if len(node) > (meaning is not None):
+            for index in range(start + 1, len(stems)):
+                if stems[index] in node:
+                    node = node[stems[index]]
+                    if MEANING in node:
+                        meaning, end = node[MEANING], index + 1
+                elif stems[index] not in self._vocabulary.skipped and not self._is_inset(stems, start, index, node):
+                    break
+        return meaning, end
+
+    def _unless_it_cuts_a_name(self, stems: list[str], start: int, end: int, meaning: Meaning) -> tuple[Meaning, int]:
+        """“Bainha do flexor” gives its last word up to “flexor longo do hálux”."""
+        following, last = self._longest(stems, end - 1)
+        if following and following.sites and last > end + 1:
+            shorter, stop = self._longest(stems[: end - 1], start)
+            if shorter is not None and shorter.sites:
+                return shorter, stop
+        return meaning, end
 
     def _drop_strays(self, tags: list[Tag], regions: frozenset[str]) -> None:
         """Outside the exam, an adjective is no site of a disease that has its own: "isthmic spondylolisthesis"."""

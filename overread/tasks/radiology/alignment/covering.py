@@ -8,6 +8,7 @@ from overread.tasks.radiology.alignment.likeness import (
     THERE,
     VAGUE,
     is_unlisted,
+    is_wide,
 )
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.pairs import Pair
@@ -57,7 +58,7 @@ def _also_covers(pair: Pair, own: Pair | None) -> bool:
             or not own.is_firm
             or pair.dictated is pair.dictated.passage.statements[0]
         )
-    if pair.reported.passage.section == "findings" and not _has_its_address(pair):
+    if pair.reported.passage.section == "findings" and (not _has_its_address(pair) or _is_next_door(pair, own)):
         return False
     if pair.dictated.rank == SIGN:
         stands_alone = len(pair.dictated.passage.statements) == 1 and bool(pair.dictated.sites)
@@ -68,6 +69,17 @@ def _also_covers(pair: Pair, own: Pair | None) -> bool:
         return not pair.dictated.measures and pair.score >= own.score - 0.5  # A description may serve two findings.
     is_wider = pair.relation == KIN and ("modifier" in pair.reported.roles or own.relation == SAME)
     return pair.relation >= KIN and pair.score >= own.score - 2 and not is_wider
+
+
+def _is_next_door(pair: Pair, own: Pair) -> bool:
+    """A fracture of the radius does not stand for that of the ulnar styloid too."""
+    given = pair.dictated
+    if not (own.relation == pair.relation == SAME) or given.rank == SIGN or "site" in given.inherited:
+        return False
+    sites = [site for site in given.sites if not is_wide(site)]
+    named = [site for site in (*pair.reported.passage.sites, *pair.reported.sites) if not site.tissue]
+    is_held = any(one.name in other.within or other.name in one.within for one in sites for other in named)
+    return bool(sites and own.dictated.sites and pair.reported.sites) and not is_held
 
 
 def _has_its_address(pair: Pair) -> bool:

@@ -1,19 +1,21 @@
 """What a dictation leaves to be understood from its order: that it opens with history, and that a side carries on."""
 
+from functools import cache
 from itertools import pairwise, takewhile
 
-from overread.tasks.radiology.alignment.likeness import DESCRIBES, relation, touching
+from overread.tasks.radiology.alignment.likeness import DESCRIBES, is_unlisted, is_wide, relation, touching
 from overread.tasks.radiology.exam import Exam
 from overread.text.derivation import UNLISTED
 from overread.text.lexicon import INCIDENTAL
 from overread.text.negation import AFFIRMED, UNCERTAIN
 from overread.text.scales import UNNAMED
 from overread.text.statements import NORMAL, Passage, Statement
+from overread.text.wordlists import word_lists
+from overread.text.words import fold
 
 _MECHANISMS = frozenset(("injury", "sprain"))
 _KNOWN = _MECHANISMS | {"postoperative", "device", "malignancy"}
 _REMEMBERED = 20
-_AFTER = frozenset(("post", "pos", "apos", "after"))
 _OBSERVED = frozenset(("level", "grade", "segment", "clock", UNNAMED))
 
 
@@ -56,6 +58,12 @@ def _mark_history(dictation: list[Passage], exam: Exam) -> None:
                 claim.roles.add("history")
 
 
+@cache
+def _words(heading: str) -> frozenset[str]:
+    """Those of both languages, which have none in common."""
+    return frozenset(fold(word) for locale in ("en-US", "pt-BR") for word in word_lists(locale, "grammar")[heading])
+
+
 def _is_observed(claim: Statement) -> bool:
     """In "s/p CABG, second wire fractured", the history has ended."""
     is_found = claim.polarity == AFFIRMED and bool(claim.findings) and claim.roles.isdisjoint(("symptom", "history"))
@@ -69,7 +77,7 @@ def _is_clinical(claim: Statement, exam: Exam, *, first: bool) -> bool:
         return True
     if not first or not claim.positive:
         return False
-    if "postoperative" in claim.kinds and not _AFTER.isdisjoint(claim.passage.sentence.words):
+    if _is_background(claim):
         return True
     is_asked = claim.passage.sentence.words[-1] == "?" and not claim.passage.attributes
     if is_asked or all(other.polarity == UNCERTAIN and not other.attributes for other in claim.passage.statements):
@@ -90,6 +98,16 @@ def _is_clinical(claim: Statement, exam: Exam, *, first: bool) -> bool:
             and (not claim.sites or "malignancy" in claim.kinds)
         )
     return claim.findings[0].name in _MECHANISMS and all(not site.parents for site in claim.sites)
+
+
+def _is_background(claim: Statement) -> bool:
+    """“Staging”, “paralysis after aortic repair”, “seminoma, orchiectomy” and “pelvic trauma, unstable”."""
+    words, others = claim.passage.sentence.words, claim.passage.statements
+    is_sequel = not _words("after").isdisjoint(words) and ("postoperative" in claim.kinds or is_unlisted(claim))
+    is_treated = "malignancy" in claim.kinds and any("postoperative" in other.kinds for other in others)
+    is_mechanism = any(f.name in _MECHANISMS for f in claim.findings[:1]) and any(map(is_wide, claim.sites[:1]))
+    is_unqualified = claim.attributes.keys() <= {"stability"}
+    return is_sequel or not _words("follow up").isdisjoint(words) or (is_unqualified and (is_treated or is_mechanism))
 
 
 def _carry_sides(dictation: list[Passage]) -> None:

@@ -87,6 +87,7 @@ class Support:
             if given.positive or (given.polarity == NORMAL and not set(given.sites).isdisjoint(claim.sites))
         )
         is_free = is_free and "level" not in claim.attributes and len(claim.unknown) < 3
+        is_free = is_free and not claim.has("quality", "good")
         return (
             is_new
             and is_sited

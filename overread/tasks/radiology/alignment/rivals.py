@@ -5,6 +5,7 @@ from functools import cache
 
 from overread.tasks.radiology.alignment.attributes import shared
 from overread.tasks.radiology.alignment.digest import Digest, short
+from overread.tasks.radiology.alignment.likeness import ELSEWHERE, nearness, whereabouts
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.tasks.radiology.exam import DATA
@@ -46,7 +47,8 @@ def rivals(dictation: Digest, part: Matching) -> Iterator[Suspicion]:
 def _is_about(claim: Statement, given: Statement, part: Matching) -> bool:
     """Its sentence is about the dictated sentence, or about nothing else."""
     sources = {pair.dictated.passage for s in claim.passage.statements if (pair := part.chosen.get(s))}
-    return "history" not in given.roles and (given.passage in sources or not sources)
+    is_free = claim not in part.chosen and nearness(whereabouts(claim), whereabouts(given)) != ELSEWHERE
+    return "history" not in given.roles and (given.passage in sources or not sources or is_free)
 
 
 def _conflict(gone: Finding, said: Finding, given: Statement, claim: Statement) -> Suspicion:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from overread.tasks.radiology.alignment.leads.body import against_the_body
 from overread.tasks.radiology.alignment.leads.codes import other_codes
 from overread.tasks.radiology.alignment.leads.comparisons import other_dominance, other_trends, turned_relation
-from overread.tasks.radiology.alignment.leads.crossings import crossed
+from overread.tasks.radiology.alignment.leads.crossings import crossed, turned_sides
 from overread.tasks.radiology.alignment.leads.diagnoses import diagnoses
 from overread.tasks.radiology.alignment.leads.differences import differing, one_sided, other_sites, other_values, pooled
 from overread.tasks.radiology.alignment.leads.escalations import escalations
@@ -28,6 +28,7 @@ _BY_SECTION = (
     unheard_sites,
     other_prefixes,
     crossed,
+    turned_sides,
     other_trends,
     other_dominance,
     turned_relation,

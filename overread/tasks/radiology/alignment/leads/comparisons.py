@@ -87,13 +87,13 @@ def _greater(one: Statement, other: Statement) -> Statement | None:
 
 
 def turned_relation(scene: Scene, part: Matching) -> Iterator[Suspicion]:
-    """It is called contralateral, where all that was dictated is on one side."""
+    """It is called contralateral, where it was dictated on the side of the main finding."""
     for claim, pair in part.chosen.items():
         is_relative = "contralateral" in claim.roles and "side" not in claim.attributes and pair.relation >= KIN
         if is_relative and "displacement" not in claim.kinds and "called normal" not in claim.roles:
-            sides = frozenset().union(*(given.attributes.get("side", ()) for given in scene.places))
+            first = [g for g in scene.places if "side" in g.attributes and g.findings and "history" not in g.roles][:1]
             before = [s for s in claim.passage.statements if s.start < claim.start and "side" in s.attributes]
-            reference = before[-1].attributes["side"] if before else sides
+            reference = next((s.attributes["side"] for s in before[-1:] + first if s is not pair.dictated), frozenset())
             if len(reference) == 1 and reference == pair.dictated.attributes.get("side"):
                 problem = f"{spell('side', reference)} became contralateral"
                 yield Suspicion("turned relation", "side", problem, pair.dictated, claim)

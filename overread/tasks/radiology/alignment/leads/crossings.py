@@ -11,6 +11,7 @@ from overread.tasks.radiology.alignment.likeness import DESCRIBES, KIN, is_wide,
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue, holding
+from overread.text.lexicon import SIGN
 from overread.text.negation import NEGATED
 from overread.text.statements import NORMAL, Statement
 from overread.text.vocabulary import Values
@@ -119,3 +120,29 @@ def _problem(axis: str, source: Statement, other: Statement, values: dict[Statem
     else:
         was, now = (spell(axis, values[one][axis]) for one in (source, other))
     return f"{was} became {now}"
+
+
+def turned_sides(scene: Scene, part: Matching) -> Iterator[Suspicion]:
+    """A site, or a disease with a name of its own, is on one side in the dictation and on the other in the section."""
+    dictated, written = _sided(scene.dictation.claims[:_MOST_REPORTED]), _sided(part.claims[:_MOST_REPORTED])
+    for key, given in dictated.items():
+        said = written.get(key, {})
+        if len(given) == len(said) == 1 and given.keys() != said.keys():
+            ((was, source),), ((now, claim),) = given.items(), said.items()
+            is_alike = not (source.findings and claim.findings) or relation(claim, source) >= DESCRIBES
+            if is_alike and len(was) == len(now) == 1 and "side" not in source.inherited | claim.inherited:
+                cues = (f"its {key[0]} has turned",)
+                problem = f"{spell('side', was)} became {spell('side', now)}"
+                yield Suspicion("turned side", "side", problem, source, claim, cues, axis="side")
+
+
+def _sided(claims: list[Statement]) -> dict[tuple[str, str], dict[Values, Statement]]:
+    found: dict[tuple[str, str], dict[Values, Statement]] = {}
+    for claim in claims:
+        if "side" in claim.attributes and claim.roles.isdisjoint(("advice", "caveat", "history", "called normal")):
+            sites = [] if "site" in claim.inherited else [site for site in narrowest(claim.sites) if not is_wide(site)]
+            names = [finding.name for finding in claim.findings[:1] if finding.rank > SIGN]
+            keys = [("site", site.name) for site in sites] + [("finding", name) for name in names]
+            for key in keys if "displacement" not in claim.kinds and (claim.findings or not claim.measures) else ():
+                found.setdefault(key, {}).setdefault(claim.attributes["side"], claim)
+    return found

@@ -32,7 +32,7 @@ def reversed_pairs(affirming: Digest, denying: Digest) -> Iterator[tuple[Stateme
         if claim.polarity == AFFIRMED and claim.findings and _is_direct(claim):
             for denial in (d for d in denials if _names(d, claim) and _agree(d, claim)):
                 kin = (other for other in denying.claims[:_MOST] if _is_kin(other, claim) and _agree(other, claim))
-                is_kept = any(_is_as_placed(other, claim, denial) for other in kin)
+                is_kept = any(_is_as_placed(other, claim, denial) for other in kin if "history" not in other.roles)
                 is_shared = any(other.findings and _names(other, denial) for other in affirming.denials[:_MOST])
                 if not (is_kept or is_shared):
                     yield claim, denial
@@ -91,7 +91,8 @@ def restored_flow(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             is_sided = "side" in given.attributes and said.attributes.get("side") == given.attributes["side"]
             is_there = is_sided and nearness(whereabouts(said), scene.places[given]) != ELSEWHERE
             is_at_home = not homes.isdisjoint((said.passage, said.passage.previous)) and _agree(said, given)
-            if is_there or is_at_home:
+            is_unplaced = not said.sites and "side" not in said.attributes and said.passage.section == "findings"
+            if is_there or is_at_home or is_unplaced:
                 kind = "conclusion" if part is scene.conclusion else "negation"
                 yield Suspicion("restored flow", kind, DENIES, given, said)
                 break
