@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.attributes import KINDS, LISTING, comparable, reach, spell
+from overread.tasks.radiology.alignment.inventions import unsupported
 from overread.tasks.radiology.alignment.leads.oppositions import AFFIRMS, DENIES
 from overread.tasks.radiology.alignment.leads.reversals import reversed_pairs
 from overread.tasks.radiology.alignment.likeness import (
@@ -10,6 +11,7 @@ from overread.tasks.radiology.alignment.likeness import (
     ELSEWHERE,
     KIN,
     SAME,
+    is_unlisted,
     is_wide,
     narrowest,
     nearness,
@@ -18,8 +20,10 @@ from overread.tasks.radiology.alignment.likeness import (
     whereabouts,
 )
 from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.scope import qualifiers_fit
 from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue, holding
-from overread.text.lexicon import SIGN, Site
+from overread.text.lexicon import SIGN, SIGNIFICANT, Site
+from overread.text.negation import AFFIRMED
 from overread.text.statements import NORMAL, Statement
 
 _MOST = 40  # Keeps the cost linear.
@@ -41,6 +45,7 @@ def against_the_body(scene: Scene) -> Iterator[Suspicion]:
         if claim.findings and claim.roles.isdisjoint(_ASIDES):
             yield from _other_values(claim, body, scene)
             yield from _other_site(claim, body, scene)
+            yield from _unfounded(claim, body, scene)
     yield from _called_normal(body, scene)
 
 
@@ -88,6 +93,37 @@ def _other_site(claim: Statement, body: list[Statement], scene: Scene) -> Iterat
             was, now = (", ".join(site.name.replace("_", " ") for site in sites) for sites in (_own(one), here))
             yield Suspicion("body's site", "site", f"{was} became {now}", pair.dictated, claim, holding(cues))
             return
+
+
+def _unfounded(claim: Statement, body: list[Statement], scene: Scene) -> Iterator[Suspicion]:
+    """A disease that neither the findings nor the dictation name, and of which the findings deny something."""
+    if claim.rank < SIGNIFICANT or claim.polarity != AFFIRMED or is_unlisted(claim) or "modifier" in claim.roles:
+        return
+    here = whereabouts(claim)
+    near = [one for one in (*body, *scene.places) if nearness(here, whereabouts(one)) != ELSEWHERE]
+    if any(relation(claim, one) >= KIN for one in near if "history" not in one.roles):
+        return
+    denials = [one for one in scene.findings.denials[:_MOST] if _may_deny(one, claim)]
+    is_denied = any(one.findings and relation(one, claim) >= KIN for one in denials)
+    is_cleared = any(one.polarity == NORMAL and not one.kinds and set(one.sites) & set(_own(claim)) for one in denials)
+    signs = {one.findings[0] for one in near if one.findings and relation(claim, one) >= DESCRIBES}
+    if is_denied or is_cleared or not signs:
+        cues = {
+            "the findings deny it": is_denied,
+            "the findings clear its site": is_cleared,
+            "it has no sign": not signs,
+        }
+        rule = "body denies" if is_denied or is_cleared else "perhaps not in the body"
+        yield Suspicion(rule, "invented", unsupported(claim), None, claim, holding(cues))
+
+
+def _may_deny(denial: Statement, claim: Statement) -> bool:
+    is_there = nearness(whereabouts(claim), whereabouts(denial)) != ELSEWHERE
+    return (
+        is_there
+        and denial.roles.isdisjoint(("rest", "contralateral"))
+        and qualifiers_fit(denial, claim, strictly=False)
+    )
 
 
 def _names(sites: list[Site]) -> set[str]:
