@@ -52,7 +52,7 @@ def phrases(
             opens = len(run) if ";" in segment.links and segment.first_site >= 0 else opens
             split = _first_forward(run, found[-1].segment, segment, words, prepositions) if found else opens
             split = len(run) if denies and run[split:] and _says_something(run[split:], segment) else split
-            split = len(run) if _is_a_clause(run[split:], segment) else split
+            split += _clause_length(run[split:], segment)
             for bare in run[:split]:
                 _attach_back(bare, found)
             _attach_forward(run[split:], phrase)
@@ -79,10 +79,14 @@ def _says_something(run: list[Segment], denial: Segment) -> bool:
     return is_sized or ("," in denial.links and any(bare.unknown and bare.first_site >= 0 for bare in run))
 
 
-def _is_a_clause(run: list[Segment], after: Segment) -> bool:
+def _clause_length(run: list[Segment], after: Segment) -> int:
     """The duct is no subject of the stones in "the duct measures 4 mm, and the gallbladder contains stones"."""
-    is_sized = any(bare.place.measures and bare.first_site >= 0 and "has verb" in bare.roles for bare in run)
-    return is_sized and after.links >= {",", "and"} and 0 <= after.first_site < _said_at(after)
+    for number, (bare, following) in enumerate(pairwise([*run, after]), 1):
+        is_sized = bool(bare.place.measures) and bare.first_site >= 0 and "has verb" in bare.roles
+        has_subject = following.first_site >= 0 and (following is not after or after.first_site < _said_at(after))
+        if is_sized and has_subject and following.links >= {",", "and"}:
+            return number
+    return 0
 
 
 def _is_a_denial(segment: Segment, after: Segment | None) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from overread import mention
-from overread.text.tokens import tokenizer
+from overread.text.reader import bundled_reader
 from tests.text.test_attachment import EN, PT, of, sites
 
 
@@ -12,14 +12,14 @@ from tests.text.test_attachment import EN, PT, of, sites
     [
         (EN, "liver cyst. no stones. mild ascites", 3),
         (EN, "RUL nodule 6mm. mod emphysema. no ptx", 3),
-        (EN, "LLL opacity, pna? small effusion", 2),
+        (EN, "basal opacity, pna? small effusion", 2),
         (EN, "Tear of the post. horn", 1),
         (PT, "TC sem fratura. leve edema", 2),
         (PT, "Calcif. vasculares na pelve", 1),
     ],
 )
 def test_a_sentence_may_start_with_a_small_letter(locale, text, count):
-    assert len(tokenizer(locale).sentences(text, terse=True)) == count
+    assert len(bundled_reader(locale).read_dictation([text], frozenset(), [])) == count
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.conclusions import is_suspect
+from overread.tasks.radiology.alignment.digest import short
 from overread.tasks.radiology.alignment.inventions import unsupported
 from overread.tasks.radiology.alignment.likeness import DESCRIBES, ELSEWHERE, KIN, nearness, relation, whereabouts
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.tasks.radiology.alignment.weighing.form import at_least
-from overread.text.lexicon import SIGN, SIGNIFICANT
+from overread.text.lexicon import SIGN, SIGNIFICANT, URGENT
 from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import Statement
 
@@ -23,6 +24,7 @@ def diagnoses(scene: Scene) -> Iterator[Suspicion]:
     yield from _benign_instead(scene, claims)
     yield from _only_asked(scene, claims)
     yield from _ruled_out(scene)
+    yield from _played_down(scene)
 
 
 def _benign_instead(scene: Scene, claims: list[Statement]) -> Iterator[Suspicion]:
@@ -67,3 +69,19 @@ def _ruled_out(scene: Scene) -> Iterator[Suspicion]:
             counts = at_least("untold signs", len({given.findings[0] for given in untold}), 2, 3)
             problem = "denies what the dictated signs amount to"
             yield Suspicion("perhaps ruled out", "conclusion", problem, untold[0], denial, (*holding(cues), *counts))
+
+
+def _played_down(scene: Scene) -> Iterator[Suspicion]:
+    """An emergency was dictated, and the report has only what it is a kind of: an aneurysm, without its rupture."""
+    parts = (scene.findings, scene.conclusion)
+    for given in scene.places:
+        if given.rank < URGENT or given.polarity != AFFIRMED or not is_required(given) or "modifier" in given.roles:
+            continue
+        said = [pair.reported for part in parts for pair in part.about.get(given, ())]
+        is_wider = all(
+            claim.findings and claim.findings[0].name in given.kinds and claim.rank < URGENT for claim in said
+        )
+        own = given.parts - {kind for claim in said for kind in claim.kinds}
+        is_lost = bool(own) and all(own.isdisjoint(part.digest.kinds) for part in parts)
+        if said and is_wider and is_lost and not any(short(given.term) <= part.digest.affirmed_roots for part in parts):
+            yield Suspicion("played down", "omitted", f"the report lacks “{given.text}”", given, said[0])
