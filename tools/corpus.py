@@ -31,7 +31,7 @@ class Noticed(NamedTuple):
 class Sample(NamedTuple):
     case: str
     label: str
-    """Faithful, error or mutation. A case's first sample is its own report."""
+    """Faithful, error or mutation; or probe, a right report meant to trip the reader. A case's own is first."""
     noticed: list[Noticed]
 
 
@@ -52,7 +52,7 @@ def samples_of(batch: Path) -> list[Sample]:
 def _samples(row: dict[str, Any], mutates: bool) -> Iterator[Sample]:
     case = task().case({name: row[name] for name in ("id", "locale", "exam", "findings")})
     base = task().parse(case, row["report"])
-    yield Sample(case.id, "faithful", _noticed(base))
+    yield Sample(case.id, "faithful" if row["variants"] else "probe", _noticed(base))
     for variant in (variant for variant in row["variants"] if variant["kind"] != "contrast_hallucination"):
         text = row["report"]
         for old, new in variant["edits"]:

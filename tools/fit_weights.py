@@ -22,8 +22,9 @@ POINTS = 10
 RULE = "rule: "
 # Where a rule starts from, before the batches are heard.
 WEAK = ("unsure", "perhaps", "other", "added", "unnamed", "unpaired", "differs", "pooled", "turned root")
-PRIORS = {True: -4.0, False: 1.0}
-WORTH = {"faithful": 2.0, "error": 1.0, "mutation": 0.5}
+STRICT = ("urgent", "only asked", "played down", "benign instead", "body cleared", "restored flow")
+PRIORS = {WEAK: -4.0, STRICT: 3.0, ("",): 1.0}
+WORTH = {"faithful": 2.0, "probe": 0.7, "error": 1.0, "mutation": 0.5}
 CREDIT = 0.1
 """How far each strong rule that an error sets off is taken to be right, though another would have caught it."""
 MISLABELLED = 0.01
@@ -31,12 +32,16 @@ LASSO, RIDGE, RULE_SCALE, SHARED_SCALE = 2.0, 6.0, 4.0, 0.5
 FEWEST_SEEN, LEAST_WEIGHT = 25, 0.05
 
 
+def prior(rule: str) -> float:
+    return next(odds for names, odds in PRIORS.items() if rule.startswith(names))
+
+
 class Problem:
     """No suspicion of a right report should fail it, and one that a wrong report adds should."""
 
     def __init__(self, samples: Sequence[Sample]) -> None:
         self.rows: dict[Noticed, int] = {}
-        self._false: list[int] = []
+        self._false: list[tuple[int, float]] = []
         self._bags: list[tuple[list[int], float]] = []
         case, known = None, set[object]()
         for sample in samples:
@@ -44,16 +49,16 @@ class Problem:
                 case, known = sample.case, set()
             new = [one for one in sample.noticed if (one.rule, one.words) not in known]
             rows = [self.rows.setdefault(one, len(self.rows)) for one in new]
-            if sample.label == "faithful":
+            if sample.label in ("faithful", "probe"):
                 known.update((one.rule, one.words) for one in new)
-                self._false += rows
+                self._false += [(row, WORTH[sample.label]) for row in rows]
             elif rows:
                 self._bags.append((rows, WORTH[sample.label]))
         self.is_weak = np.array([one.rule.startswith(WEAK) for one in self.rows])
 
     def loss(self) -> Callable[[Array], tuple[float, Array]]:
         """From the log odds of each row to the loss and its gradient."""
-        against = WORTH["faithful"] * np.bincount(self._false, minlength=len(self.rows))
+        against = np.bincount([row for row, _ in self._false], [worth for _, worth in self._false], len(self.rows))
         cells = [(bag, row) for bag, (rows, _) in enumerate(self._bags) for row in rows]
         bags = sparse.csr_matrix((np.ones(len(cells)), tuple(np.transpose(cells))), (len(self._bags), len(self.rows)))
         worth = np.array([worth for _, worth in self._bags])
@@ -85,7 +90,7 @@ def design(rows: Sequence[Noticed]) -> tuple[Array, list[tuple[str, str]], Array
 def fit(samples: Sequence[Sample]) -> dict[str, dict[str, int]]:
     problem = Problem(samples)
     (matrix, names, scales), measure = design(list(problem.rows)), problem.loss()
-    priors = np.where(problem.is_weak, PRIORS[True], PRIORS[False])
+    priors = np.array([prior(one.rule) for one in problem.rows])
 
     def penalised(weights: Array) -> tuple[float, Array]:
         loss, gradient = measure(matrix @ weights + priors)
@@ -97,7 +102,7 @@ def fit(samples: Sequence[Sample]) -> dict[str, dict[str, int]]:
     found: dict[str, dict[str, int]] = {heading: {} for heading, _ in names}
     for (heading, cue), weight in zip(names, best * scales * (np.abs(best) >= LEAST_WEIGHT), strict=True):
         if heading == ANY and cue.startswith(RULE):
-            weight += PRIORS[cue.removeprefix(RULE).startswith(WEAK)]
+            weight += prior(cue.removeprefix(RULE))
         if points := round(weight * POINTS):
             found[heading][cue] = points
     return found

@@ -129,6 +129,10 @@ class Reader:
 
     def _unless_of_a_finding(self, cue: Match[str], sentence: Sentence, tags: list[Tag]) -> Match[str]:
         """To say "no increase in the effusion" affirms an effusion, but "no increase in flow" is a plain denial."""
+        if cue.values[0] == "false cue" and any(
+            cue.start + 1 == start < cue.end < end and isinstance(m, Meaning) and m.findings for start, end, m in tags
+        ):
+            return cue._replace(end=cue.start + 1, values=["lacks next"])  # "Without contrast extravasation"
         if cue.values[0] != "false cue" or sentence.words[cue.end - 1] not in self._of:
             return cue
         following = [m for start, _, m in tags if cue.end <= start < cue.end + 5 and isinstance(m, Meaning)]

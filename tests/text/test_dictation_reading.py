@@ -52,6 +52,7 @@ def test_two_dated_sizes_give_a_trend(locale, text, trend):
         (EN, "A nodule, not seen in 2022.", "nodule", True),
         (PT, "Nódulo, ausente no estudo precedente.", "nodule", True),
         (EN, "The ureters are stone-free.", "calculus", False),
+        (EN, "A hematoma without contrast extravasation.", "extravasation", False),
         (EN, "The joint is free of gas.", "gas", False),
         (EN, "No abscess after splenectomy.", "postoperative", True),
         (PT, "Sem abscesso após esplenectomia.", "postoperative", True),

@@ -48,6 +48,7 @@ VARIZES = brief(
     "Varicocele bilateral, com veias de 4 mm à esquerda e 3 mm à direita.",
     "Varicocele bilateral, maior à esquerda.",
 )
+ROTO = brief(PT, "angiotc aorta", "AAA roto 7cm.", "Aneurisma da aorta abdominal roto, de 7 cm.", "Aneurisma roto.")
 ASKED = brief(
     EN, "us abdomen", "RLQ pain, r/o appendicitis. Normal.", "The abdominal organs are normal.", "Normal study."
 )
@@ -65,6 +66,7 @@ ASKED = brief(
         (NODULO, ("em crescimento", "estável"), {"conclusion_contradiction"}),
         (NECK, ("ipsilateral", "contralateral"), {"laterality"}),
         (VARIZES, ("maior à esquerda", "maior à direita"), {"laterality"}),
+        (ROTO, (" roto", ""), {"omitted_finding"}),
         (ASKED, ("Normal study", "Acute appendicitis"), {"invented_finding"}),
     ],
     ids=lambda value: value[1] if isinstance(value, tuple) else "",
