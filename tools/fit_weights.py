@@ -22,9 +22,18 @@ POINTS = 10
 RULE = "rule: "
 # Where a rule starts from, before the batches are heard.
 WEAK = ("unsure", "perhaps", "other", "added", "unnamed", "unpaired", "differs", "pooled", "turned root")
-STRICT = ("urgent", "only asked", "played down", "benign instead", "body cleared", "restored flow")
-PRIORS = {WEAK: -4.0, STRICT: 3.0, ("",): 1.0}
-WORTH = {"faithful": 2.0, "probe": 0.7, "error": 1.0, "mutation": 0.5}
+STRICT = (
+    "urgent",
+    "only asked",
+    "played down",
+    "sound device",
+    "benign instead",
+    "body cleared",
+    "restored flow",
+    "unknown name",
+)
+PRIORS = {WEAK: -4.0, STRICT: 3.5, ("",): 1.0}
+WORTH = {"faithful": 2.0, "probe": 0.5, "error": 1.0, "mutation": 0.5}
 CREDIT = 0.1
 """How far each strong rule that an error sets off is taken to be right, though another would have caught it."""
 MISLABELLED = 0.01

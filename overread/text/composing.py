@@ -13,6 +13,7 @@ _BOTH = frozenset(("right", "left"))
 _UNSPECIFIED_CHANGE = (("enlargement",), ("atrophy", "stenosis", "height_loss"))
 _VESSELS = ("vessel", "artery", "vein", "heart")
 _LIMBS = ("upper_limb", "lower_limb")
+_HOLLOW = (*_VESSELS, *_LIMBS, "bowel")
 _BLOCKED = frozenset(("occlusion", "thrombosis"))
 _VAGUE = "abnormality"
 
@@ -40,6 +41,7 @@ class Composer:
             if segment.place.sites:
                 self._opacified(segment, words)
                 self._if_a_vein_yields(segment, words, marks)
+                self._unless_of_a_vein(segment, marks)
                 self._unless_in_a_vessel(segment, words)
             if (
                 not segment.findings
@@ -101,6 +103,14 @@ class Composer:
         ):
             segment.normals.append((at, _BLOCKED))
             segment.findings = []
+
+    def _unless_of_a_vein(self, segment: Segment, marks: list[str]) -> None:
+        """A vein that does not compress is thrombosed, but a mass that does not compress the cord does nothing."""
+        for number, (at, senses) in enumerate(segment.findings):
+            is_a_verb = segment.term_ends.get(at, at) > at + 2 and segment.first_site > at
+            objects = segment.place.sites if is_a_verb else []
+            if senses[0].name == "incompressibility" and objects and all(s.within.isdisjoint(_HOLLOW) for s in objects):
+                segment.findings[number], marks[at] = (at, (self._known["compression"],)), NEGATED
 
     def _unless_in_a_vessel(self, segment: Segment, words: list[str]) -> None:
         """There, blood is no bleeding."""

@@ -97,6 +97,8 @@ def _is_a_denial(segment: Segment, after: Segment | None) -> bool:
     is_own = "joins" in segment.links or ("denial" in segment.roles and "," in segment.links)
     if segment.place.sites and ((is_own and "and" not in segment.links) or "denied verb" in segment.roles):
         return True
+    if "joins" in segment.links and segment.first_site >= 0 and segment.place.attributes.keys() == {"side"}:
+        return True  # "With none on the left"
     qualifies = not segment.place.attributes.keys() <= set(PARALLEL)
     return bool(segment.unknown or qualifies) and ("joins" in segment.links or "denial" in segment.roles)
 

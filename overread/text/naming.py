@@ -4,6 +4,7 @@ from math import inf
 
 from overread.text.composing import TRENDS
 from overread.text.lexicon import SIGN, Finding
+from overread.text.negation import NEGATED
 from overread.text.numerals import Measure
 from overread.text.scales import scale_names
 from overread.text.statements import Statement
@@ -33,6 +34,13 @@ class Namer:
             statement.findings = statement.findings or self._unspoken(statement)
             if statement.findings and statement.measures and _is_node(statement) and not statement.findings[0].at:
                 statement.findings += (self._lexicon.findings["lymphadenopathy"],)
+        if (
+            terse
+            and statement.polarity == NEGATED
+            and not (statement.findings or statement.unknown)
+            and _is_node(statement)
+        ):
+            statement.findings = (self._lexicon.findings["lymphadenopathy"],)  # "No nodes"
         if not statement.findings:
             return
         if "level" in statement.attributes and not statement.location:

@@ -129,11 +129,11 @@ class Reader:
 
     def _unless_of_a_finding(self, cue: Match[str], sentence: Sentence, tags: list[Tag]) -> Match[str]:
         """To say "no increase in the effusion" affirms an effusion, but "no increase in flow" is a plain denial."""
-        if cue.values[0] == "false cue" and any(
-            cue.start + 1 == start < cue.end < end and isinstance(m, Meaning) and m.findings for start, end, m in tags
-        ):
+        if cue.values[0] != "false cue":
+            return cue
+        if any(start == cue.start + 1 and isinstance(m, Meaning) and "contrast" in m.roles for start, _, m in tags):
             return cue._replace(end=cue.start + 1, values=["lacks next"])  # "Without contrast extravasation"
-        if cue.values[0] != "false cue" or sentence.words[cue.end - 1] not in self._of:
+        if sentence.words[cue.end - 1] not in self._of:
             return cue
         following = [m for start, _, m in tags if cue.end <= start < cue.end + 5 and isinstance(m, Meaning)]
         if any(meaning.findings or "past" in meaning.roles for meaning in following):
@@ -143,6 +143,9 @@ class Reader:
     def _statements(self, passage: Passage, phrase: Phrase, place: Place, marks: list[str]) -> list[Statement]:
         """One for each finding of the phrase at that place, the main one first; then one for what it calls normal."""
         segment, stems = phrase.segment, passage.sentence.stems
+        head = segment.start if self._after_noun is None else segment.end - 1
+        if head in segment.unknown and "has verb" not in segment.roles:
+            segment.roles.add("unlisted noun")
         made = [
             _statement(passage, segment, place, marks[at], senses, stems[at : segment.term_ends.get(at, at + 1)])
             for at, senses in segment.findings

@@ -91,11 +91,12 @@ class Tokenizer:
     def _has_small_initials(self, text: str) -> bool:
         """Its writer starts sentences with a small letter: the first, or one after a word that is surely whole."""
         opens_small = text[:2].isalpha() and text[:2].islower()
-        return opens_small or any(self._is_whole(fold(word)) for word in _BEFORE_SMALL.findall(text))
+        return opens_small or any(self._is_whole(word) for word in _BEFORE_SMALL.findall(text))
 
-    def _is_whole(self, word: str) -> bool:
+    def _is_whole(self, written: str) -> bool:
+        word, is_acronym = fold(written), len(written) > 2 and written.isupper()
         is_listed = len(word) >= _SHORTEST_WHOLE and self.known_stems.get(word) is not None
-        return word not in self._clipped and (is_listed or word[0].isdigit())
+        return word not in self._clipped and (is_listed or is_acronym or word[0].isdigit())
 
     def _closes(self, text: str, end: int, words: list[str], clips: bool) -> bool:
         following = text[end : end + 4].lstrip(" ")

@@ -66,7 +66,7 @@ ASKED = brief(
         (NODULO, ("em crescimento", "estável"), {"conclusion_contradiction"}),
         (NECK, ("ipsilateral", "contralateral"), {"laterality"}),
         (VARIZES, ("maior à esquerda", "maior à direita"), {"laterality"}),
-        (ROTO, (" roto", ""), {"omitted_finding"}),
+        (ROTO, (" roto", ""), {"grade"}),
         (ASKED, ("Normal study", "Acute appendicitis"), {"invented_finding"}),
     ],
     ids=lambda value: value[1] if isinstance(value, tuple) else "",

@@ -46,7 +46,8 @@ class Support:
             if not _is_claim(claim):
                 yield from self._if_denied(claim, matching)
                 if self._is_unknown(claim, matching):
-                    yield Suspicion("unknown claim", INVENTED, unsupported(claim), None, claim)
+                    rule = "unknown name" if "unlisted noun" in claim.roles else "unknown claim"
+                    yield Suspicion(rule, INVENTED, unsupported(claim), None, claim)
                 continue
             pair = matching.chosen.get(claim)
             if (denial := denial_of(claim, self._denials, matching)) is not None:
@@ -119,6 +120,9 @@ class Support:
             return None  # The same words, read as said of a second site
         if any(shared(claim.measures, anchor.measures) for anchor in anchors):
             return None
+        is_sized = any(shared(claim.passage.measures, anchor.measures) for anchor in anchors) and not claim.measures
+        if is_sized and claim.start == 0 and claim.findings[0].name in ("mass", "lesion"):
+            return None  # The subject of "an expansile lesion, with a ground-glass matrix, spans 9 cm"
         is_unplaced = not claim.sites or "site" in claim.inherited
         if not claim.measures and any(relation(claim, anchor) >= DESCRIBES for anchor in anchors):
             return None

@@ -56,10 +56,13 @@ def _conflict(gone: Finding, said: Finding, given: Statement, claim: Statement) 
     return Suspicion("rival", "grade", problem, given, claim)
 
 
+def speaks_of_flow(passage: Passage) -> bool:
+    return any(word.startswith(_FLOW) for word in passage.sentence.words)
+
+
 def _lost_flow(claim: Statement, dictation: list[Passage], part: Matching) -> Iterator[Suspicion]:
     """A dictation says "with flow" or "vascular", which name no finding of their own."""
     for source in dictation:
-        has_flow = any(word.startswith(_FLOW) for word in source.sentence.words)
         is_plain = all(s.positive and s.kinds.isdisjoint(("occlusion", "thrombosis")) for s in source.statements)
-        if has_flow and is_plain and claim.passage in part.homes.get(source, ()):
+        if speaks_of_flow(source) and is_plain and claim.passage in part.homes.get(source, ()):
             yield Suspicion("lost flow", "negation", "denies the flow that was dictated", source, claim)

@@ -18,6 +18,9 @@ _MOST_CLAIMS = 40  # Keeps the cost linear.
 def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     """It is better, worse or stable, where the dictation says another of the three."""
     dictated = {passage: trend for passage in scene.dictation.passages if (trend := _trend(passage))}
+    for claim, link in scene.findings.chosen.items() if part is scene.conclusion else ():
+        if len(link.dictated.passage.measures) > 1 and (trend := _trend(claim.passage)):
+            dictated.setdefault(link.dictated.passage, trend)  # The findings say which size is the earlier one.
     given = frozenset().union(*dictated.values())
     for passage in part.digest.affirming.passages if dictated else ():
         said = _trend(passage)

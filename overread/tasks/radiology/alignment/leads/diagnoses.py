@@ -31,9 +31,11 @@ def _benign_instead(scene: Scene, claims: list[Statement]) -> Iterator[Suspicion
     """A cancer was dictated, and the conclusion has a harmless tumour there and no cancer."""
     cancers = [given for given in scene.places if "malignancy" in given.kinds and is_required(given)]
     for claim in claims if cancers and not any(map(is_suspect, scene.conclusion.claims)) else ():
-        is_new = scene.dictation.kinds.isdisjoint(finding.name for finding in claim.findings)
-        if is_new and "benign_tumor" in claim.kinds:
-            for given in [g for g in cancers if nearness(whereabouts(claim), scene.places[g]) != ELSEWHERE][:1]:
+        here = whereabouts(claim)
+        near = (given for given, there in scene.places.items() if nearness(here, there) != ELSEWHERE)
+        is_new = all(claim.findings[0].name not in given.kinds for given in near)
+        if is_new and ("benign_tumor" in claim.kinds or ("cyst" in claim.kinds and claim.has("content", "simple"))):
+            for given in [g for g in cancers if nearness(here, scene.places[g]) != ELSEWHERE][:1]:
                 yield Suspicion("benign instead", "conclusion", "a suspect finding is called benign", given, claim)
 
 
@@ -82,4 +84,5 @@ def _played_down(scene: Scene) -> Iterator[Suspicion]:
         own = given.parts - {kind for claim in said for kind in claim.kinds}
         is_lost = bool(own) and all(own.isdisjoint(part.digest.kinds) for part in parts)
         if said and is_wider and is_lost and not any(short(given.term) <= part.digest.affirmed_roots for part in parts):
-            yield Suspicion("played down", "omitted", f"the report lacks “{given.text}”", given, said[0])
+            problem = f"{given.findings[0].name} became {said[0].findings[0].name}".replace("_", " ")
+            yield Suspicion("played down", "grade", problem, given, said[0])

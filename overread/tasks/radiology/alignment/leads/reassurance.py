@@ -58,12 +58,11 @@ def sound_devices(scene: Scene) -> Iterator[Suspicion]:
     conclusion = scene.conclusion
     for normal in [s for s in conclusion.denials if s.polarity == NORMAL and "rest" not in s.roles][:3]:
         devices = [s for s in normal.passage.statements if s.start == normal.start and "device" in s.kinds]
-        side = normal.attributes.get("side")
+        side = normal.attributes.get("side", frozenset())
         for given in scene.places if devices else ():
             is_misplaced = "device_malposition" in given.kinds and relation(devices[0], given) >= DESCRIBES
-            is_broken = (
-                "tear" in given.kinds and not normal.kinds and bool(side) and side == given.attributes.get("side")
-            )
+            is_torn = "tear" in given.kinds | given.parts
+            is_broken = is_torn and not normal.kinds and not side.isdisjoint(given.attributes.get("side", ()))
             told = (pair.reported for pair in conclusion.about.get(given, ()))
             if ((is_misplaced and "displacement" in normal.kinds) or is_broken) and all(s in devices for s in told):
                 yield Suspicion("sound device", "conclusion", "a faulty device is called normal", given, normal)

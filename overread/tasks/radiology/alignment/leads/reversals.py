@@ -6,6 +6,7 @@ from overread.tasks.radiology.alignment.digest import Digest, short
 from overread.tasks.radiology.alignment.leads.oppositions import AFFIRMS, DENIES
 from overread.tasks.radiology.alignment.likeness import ELSEWHERE, KIN, SAME, nearness, relation, touching, whereabouts
 from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.rivals import speaks_of_flow
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.lexicon import SIGN
@@ -91,7 +92,9 @@ def restored_flow(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             is_sided = "side" in given.attributes and said.attributes.get("side") == given.attributes["side"]
             is_there = is_sided and nearness(whereabouts(said), scene.places[given]) != ELSEWHERE
             is_at_home = not homes.isdisjoint((said.passage, said.passage.previous)) and _agree(said, given)
-            is_unplaced = not said.sites and "side" not in said.attributes and said.passage.section == "findings"
+            is_unplaced = (
+                not said.sites and len(said.attributes.get("side", ())) != 1 and said.passage.section == "findings"
+            )
             if is_there or is_at_home or is_unplaced:
                 kind = "conclusion" if part is scene.conclusion else "negation"
                 yield Suspicion("restored flow", kind, DENIES, given, said)
@@ -100,5 +103,9 @@ def restored_flow(scene: Scene, part: Matching) -> Iterator[Suspicion]:
 
 def _has_flow(statement: Statement) -> bool:
     if statement.polarity == NORMAL:
-        return "absent_flow" in statement.kinds and statement.roles.isdisjoint(("rest", "contralateral"))
+        others = statement.passage.statements
+        is_of_flow = speaks_of_flow(statement.passage) and all(other.polarity != NEGATED for other in others)
+        return ("absent_flow" in statement.kinds or is_of_flow) and statement.roles.isdisjoint(
+            ("rest", "contralateral")
+        )
     return statement.polarity == AFFIRMED and "internal_flow" in statement.kinds
