@@ -31,6 +31,7 @@ STRICT = (
     "body cleared",
     "restored flow",
     "unknown name",
+    "plainly changed",
 )
 PRIORS = {WEAK: -4.0, STRICT: 3.5, ("",): 1.0}
 WORTH = {"faithful": 2.0, "probe": 0.5, "error": 1.0, "mutation": 0.5}

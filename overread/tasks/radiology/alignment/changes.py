@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from overread.tasks.radiology.alignment.attributes import KINDS, LISTING, reach, spell, value_on
+from overread.tasks.radiology.alignment.attributes import IDENTITY, KINDS, LISTING, reach, spell, value_on
 from overread.tasks.radiology.alignment.likeness import (
     AROUND,
     ELSEWHERE,
@@ -22,6 +22,7 @@ from overread.tasks.radiology.alignment.likeness import (
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.pairs import Pair
 from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue
+from overread.tasks.radiology.alignment.weighing.form import is_plain
 from overread.text.lexicon import SIGN, SIGNIFICANT
 from overread.text.statements import Statement
 from overread.text.vocabulary import Values
@@ -42,9 +43,18 @@ def changed(matching: Matching, findings: Matching) -> Iterator[Suspicion]:
             if _is_an_echo(axis, pair, matching) or (axis == "site" and _keeps_its_site(pair)):
                 continue
             if axis != "site" or (not _is_also_in_place(pair, findings) and _is_another_site(pair, findings)):
-                yield conflict
+                yield replace(conflict, rule="plainly changed") if _is_plain(axis, pair, matching) else conflict
             elif pair.dictated.sites and not pair.shares_a_value and not _is_also_in_place(pair, findings):
                 yield replace(conflict, rule="unsure of site")
+
+
+def _is_plain(axis: str, pair: Pair, matching: Matching) -> bool:
+    """Two plain statements name one finding, which nothing else in either text could be."""
+    claim, given = pair.reported, pair.dictated
+    is_alone = not any(p.relation >= KIN and p is not pair for p in matching.candidates[claim])
+    is_own = axis in pair.conflicts and axis not in claim.inherited | given.inherited and given not in matching.named
+    is_one = claim.findings[:1] == given.findings[:1] and is_plain(claim) and is_plain(given)
+    return is_one and is_alone and is_own and KINDS.get(axis) in IDENTITY and given.rank > SIGN
 
 
 def _is_another_site(pair: Pair, findings: Matching) -> bool:

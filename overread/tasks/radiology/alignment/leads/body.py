@@ -51,11 +51,12 @@ def against_the_body(scene: Scene) -> Iterator[Suspicion]:
 
 def _other_values(claim: Statement, body: list[Statement], scene: Scene) -> Iterator[Suspicion]:
     """Every sentence of the findings that has it gives it another side, level, grade or position."""
-    here = whereabouts(claim)
+    here, dictated = whereabouts(claim), [given for given in scene.places if not _is_lesser(given, claim)]
+    body = [one for one in body if not _is_lesser(one, claim)]
     alike = [one for one in body if relation(claim, one) >= KIN and nearness(here, whereabouts(one)) != ELSEWHERE]
     for axis in sorted(_KEPT & claim.attributes.keys() - claim.inherited) if alike else ():
         said = claim.attributes[axis]
-        having = (one for one in (*body, *scene.places) if not said.isdisjoint(one.attributes.get(axis, ())))
+        having = (one for one in (*body, *dictated) if not said.isdisjoint(one.attributes.get(axis, ())))
         if any(relation(claim, one) >= DESCRIBES for one in having):
             continue
         if all(said.isdisjoint(reach(axis, one.passage.attributes.get(axis, said))) for one in alike):
@@ -65,6 +66,12 @@ def _other_values(claim: Statement, body: list[Statement], scene: Scene) -> Iter
                     problem = f"{spell(axis, given)} became {spell(axis, said)}"
                     yield Suspicion("body's value", KINDS[axis], problem, pair.dictated, claim, (axis_cue(axis),))
                     break
+
+
+def _is_lesser(one: Statement, claim: Statement) -> bool:
+    """Suspicious calcifications in a conclusion are not the vascular ones."""
+    is_slight = one.rank < SIGNIFICANT and "lesion" not in one.kinds
+    return claim.has("nature", "suspicious") and is_slight and relation(claim, one) < SAME
 
 
 def _own(statement: Statement) -> list[Site]:

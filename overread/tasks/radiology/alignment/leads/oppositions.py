@@ -28,6 +28,8 @@ def perhaps_denied(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             sites = set(there) if given.rank > SIGN and "modifier" not in given.roles else set()
             kind = "negation"
             denials = [d for d in denials if d.passage in homes or (not sites.isdisjoint(d.sites) and _is_outright(d))]
+            if not given.kinds.isdisjoint(("embolism", "thrombosis")):  # "Lungs clear" says nothing of their arteries.
+                denials = [d for d in denials if not _is_blanket(d) or any(site.tissues for site in d.sites)]
             if given in part.named:  # "No stones" is no word against the cyst beside it.
                 denials = [d for d in denials if d.rank == SIGN or relation(d, given) >= LIKE]
         if denial := _closest(given, there, denials):
