@@ -14,7 +14,7 @@ import numpy as np
 from corpus import Noticed, Sample, bundled_batches, samples_of
 from scipy import optimize, sparse
 
-from overread.tasks.radiology.alignment.weighing.weights import ANY, WEIGHTS
+from overread.tasks.radiology.alignment.weighing.weights import ANY, STRICT, WEIGHTS
 
 Array = Any
 PREFACE = "# The points of each cue, written by tools/fit_weights.py. Ten points multiply the odds of an error by e.\n"
@@ -22,17 +22,6 @@ POINTS = 10
 RULE = "rule: "
 # Where a rule starts from, before the batches are heard.
 WEAK = ("unsure", "perhaps", "other", "added", "unnamed", "unpaired", "differs", "pooled", "turned root")
-STRICT = (
-    "urgent",
-    "only asked",
-    "played down",
-    "sound device",
-    "benign instead",
-    "body cleared",
-    "restored flow",
-    "unknown name",
-    "plainly changed",
-)
 PRIORS = {WEAK: -4.0, STRICT: 3.5, ("",): 1.0}
 WORTH = {"faithful": 2.0, "probe": 0.5, "error": 1.0, "mutation": 0.5}
 CREDIT = 0.1

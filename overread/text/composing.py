@@ -28,6 +28,7 @@ class Composer:
         self._opacify, self._cavity = tuple(grammar["root opacify"]), tuple(grammar["root cavity"])
         self._blood = frozenset(grammar["blood"])
         self._present = frozenset(grammar["present"])
+        self._missing = frozenset(grammar.get("missing", ()))
         self._worse = frozenset(grammar["worse"])
         self._yields = frozenset(grammar["vein yields"])
 
@@ -60,6 +61,7 @@ class Composer:
             if cued:
                 segment.unknown = [index for index in segment.unknown if index not in cued]
                 self._from_denials(segment, marks, cued)
+                self._if_missing(segment, words, marks)
             if segment.properties and not (segment.findings or segment.normals or segment.place.measures):
                 _if_flow(segment, marks, is_present=words[segment.end - 1] in self._present)
             if words[segment.start] in self._worse and "trend" not in segment.place.attributes and segment.findings:
@@ -189,6 +191,12 @@ class Composer:
         elif marks[segment.end - 1] == NEGATED and "anything" in segment.roles:
             segment.normals.append((segment.start, frozenset()))  # "No acute findings"
 
+    def _if_missing(self, segment: Segment, words: list[str], marks: list[str]) -> None:
+        """“Absent septum pellucidum” is a finding, as “the septum pellucidum is absent” is."""
+        is_bare = not (segment.findings or segment.normals or segment.properties or segment.unknown)
+        if is_bare and words[segment.start] in self._missing and any(not s.tissue for s in segment.place.sites):
+            self._affirm(segment, marks, segment.first_site, "absence")
+
     def _affirm(self, segment: Segment, marks: list[str], at: int, *names: str) -> None:
         segment.findings.append((at, tuple(self._known[name] for name in names)))
         marks[at] = AFFIRMED
@@ -220,6 +228,11 @@ def _share_predicates(segments: list[Segment]) -> None:
     for label, value in pairwise(segments):  # "Vascularity: increased"
         if value.links == {":"} and value.changes and not (value.properties or label.findings or label.normals):
             value.properties, label.properties = label.properties, []
+    for first, second in pairwise(segments):  # "Normal signal and enhancement"
+        is_a_function = [senses[0].name for _, senses in second.findings] == ["enhancement"]
+        is_alone = second.links == {"and"} and second.end == second.start + 1
+        if is_a_function and is_alone and first.normals and first.properties:
+            second.normals = first.normals[:]
     for giver, taker in (*pairwise(reversed(segments)), *pairwise(segments)):
         if taker.properties and giver.properties and not (taker.findings or taker.normals or taker.changes):
             links = giver.links if giver.start > taker.start else taker.links

@@ -195,6 +195,8 @@ class Negation:
         """Where the subject of "... is not seen" starts."""
         limit = next((cue.end for cue in reversed(earlier) if cue.values[0] != "false cue" and cue.end < end), 0)
         in_list = False
+        if words[end - 1] == ")" and "(" in words[limit + 1 : end]:  # "Atelectasis (June) resolved"
+            end = max(at for at in range(limit, end) if words[at] == "(")
         for index in range(end - 2, limit - 1, -1):
             word = words[index]
             if word in _BREAKS or (word == "," and not in_list):

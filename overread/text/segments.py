@@ -75,6 +75,7 @@ class Segmenter:
         self._copulas = frozenset(grammar["copula"])
         self._measured = frozenset(grammar.get("measured before", ()))
         self._now, self._definite = frozenset(grammar["now"]), frozenset(grammar["definite"])
+        self._toward = frozenset(grammar["changes to"])
         self._conditions = frozenset(map(fold, grammar["condition"]))
         self._gerunds = tuple(grammar.get("always a verb", ()))
         self._verb_endings = tuple(grammar["verb ending"])
@@ -102,6 +103,8 @@ class Segmenter:
                 meaning.prior &= "against" not in segment.links
                 meaning.prior |= "past" in segment.roles or (segment.end > 0 and words[segment.start] in self._measured)
                 meaning.prior &= self._now.isdisjoint(words[max(start - 2, segment.past + 1, 0) : start])
+                if any(earlier.prior for earlier in segment.place.measures) and words[start - 1] in self._toward:
+                    meaning.prior = False  # "From 11 mm on the prior study to 16 mm"
                 segment.place.measures.append(meaning)
                 if start and words[start - 1] in self._away and not self._of.isdisjoint(words[end : end + 1]):
                     _absorb(segment, _DISTANCE, start, end)  # "A 4 cm da papila"

@@ -1,7 +1,7 @@
 """What an exam descriptor or a title says: modality, regions, side and contrast."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -29,6 +29,8 @@ class Exam:
     contrast: bool | None
     """None where the words leave it open."""
     angiographic: bool
+    stems: frozenset[str] = field(default=frozenset(), compare=False)
+    """All its words, which may say why it was asked for."""
 
     @property
     def places(self) -> frozenset[str]:
@@ -96,6 +98,7 @@ def read_exam(text: str, locale: str) -> Exam:
         sides=frozenset(sides),
         contrast=True if "with" in contrast else False if unenhanced else None,
         angiographic="angio" in said,
+        stems=frozenset(stem for sentence in found for stem in sentence.stems),
     )
 
 

@@ -67,6 +67,7 @@ ASKED = brief(
         (NECK, ("ipsilateral", "contralateral"), {"laterality"}),
         (VARIZES, ("maior à esquerda", "maior à direita"), {"laterality"}),
         (ROTO, (" roto", ""), {"grade"}),
+        (ASKED, ("Normal study", "Advanced hepatic steatosis"), {"invented_finding"}),
         (ASKED, ("Normal study", "Acute appendicitis"), {"invented_finding"}),
     ],
     ids=lambda value: value[1] if isinstance(value, tuple) else "",

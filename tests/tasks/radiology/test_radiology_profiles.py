@@ -134,7 +134,7 @@ def test_the_agent_is_told_the_house_style(tmp_path):
 def test_a_profile_leaves_the_bundled_lexicon_as_it_was(tmp_path):
     output, own = CHEST.html.replace("pneumothorax", "pleural zorb"), rubric_with(tmp_path, HOUSE)
     assert own.grade(own.task.case(CHEST.row), output).verdict == "PASS"
-    assert grade(CHEST.row, output).verdict == "FAIL"
+    assert "pneumothorax" in "".join(failed(grade(CHEST.row, output)).values())
 
 
 def test_plain_text_reports(project):

@@ -29,6 +29,9 @@ def complete(dictation: list[Passage], exam: Exam) -> None:
             given.attributes["side"] = exam.sides
             given.inherited.add("side")
     if any(map(_calls_all_normal, dictation)):
+        if _calls_all_normal(dictation[min(1, len(dictation) - 1)]) and not dictation[0].measures:
+            for given in dictation[0].statements if "side" not in dictation[0].attributes else ():
+                given.roles |= {"history"} if given.positive else set()  # "Macrocephaly. Normal exam."
         for given in claims:  # "Normal. Right kidney 10 cm."
             given.roles |= set() if given.findings else {"called normal"}
 
@@ -117,7 +120,8 @@ def _carry_sides(dictation: list[Passage]) -> None:
         claim = passage.statements[0] if passage.statements and "side" not in passage.attributes else None
         if claim and claim.positive and claim.rank > INCIDENTAL and not claim.sites and not claim.measures:
             there = [s for s in earlier[-_REMEMBERED:] if not claim.location or touching(claim.location, s.location)]
-            signs = [source for source in there if relation(claim, source) >= DESCRIBES] or there
+            signs = [source for source in there if relation(claim, source) >= DESCRIBES]
+            signs = signs or ([] if "grade" in claim.attributes else there)
             if (
                 "free_fluid" not in claim.kinds
                 and len(sides := frozenset().union(*(source.attributes["side"] for source in signs))) == 1

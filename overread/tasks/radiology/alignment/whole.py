@@ -24,7 +24,7 @@ from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.substitutions import addresses, substitutions
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.tasks.radiology.alignment.weighing.cues import Cues
-from overread.tasks.radiology.alignment.weighing.weights import SURE, UNSURE, family, points_of
+from overread.tasks.radiology.alignment.weighing.weights import STRICT, SURE, UNSURE, family, points_of
 from overread.tasks.radiology.exam import Exam
 from overread.text.statements import Passage, Statement
 
@@ -52,7 +52,9 @@ class Alignment:
         self._support = Support(dictation, self._claims)
         found: dict[object, Suspicion] = {}
         for one in chain(self._presence(), self._details(), self._summary(), leads(self._scene)):
-            first = found.setdefault((family(one), one.kind, one.problem, one.texts), one)
+            if one.kind == "invented" and _recalls(one.reported, exam):
+                continue
+            first = found.setdefault((family(one), one.kind, one.problem, one.texts, one.rule in STRICT), one)
             if first.rule != one.rule:
                 first.cues += (f"also: {one.rule}", *one.cues)
         self.suspicions = [one for one in found.values() if one.kind != _DROPPED]
@@ -110,3 +112,8 @@ class Alignment:
     def _summary(self) -> Iterator[Suspicion]:
         yield from denied_diagnoses(self.conclusion, self._claims)
         yield from shortcomings(self.conclusion, self.dictated)
+
+
+def _recalls(claim: Statement | Passage | None, exam: Exam) -> bool:
+    """It gives as history what the exam was asked for: "the known Crohn disease"."""
+    return isinstance(claim, Statement) and "history" in claim.roles and not exam.stems.isdisjoint(claim.term[:1])

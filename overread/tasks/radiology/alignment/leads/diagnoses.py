@@ -23,6 +23,7 @@ def diagnoses(scene: Scene) -> Iterator[Suspicion]:
     claims = [claim for claim in scene.conclusion.claims[:_MOST] if claim.findings and claim.roles.isdisjoint(_ASIDES)]
     yield from _benign_instead(scene, claims)
     yield from _only_asked(scene, claims)
+    yield from _in_a_normal_exam(scene, claims)
     yield from _ruled_out(scene)
     yield from _played_down(scene)
 
@@ -47,6 +48,16 @@ def _only_asked(scene: Scene, claims: list[Statement]) -> Iterator[Suspicion]:
         is_asked = claim.polarity == AFFIRMED and any(relation(claim, given) >= KIN for given in asked)
         if is_asked and all(g.findings and relation(claim, g) < DESCRIBES for g in seen if g.findings or g.unknown):
             yield Suspicion("only asked", "invented", unsupported(claim), None, claim)
+
+
+def _in_a_normal_exam(scene: Scene, claims: list[Statement]) -> Iterator[Suspicion]:
+    """The dictation finds nothing, and the conclusion affirms a disease that it never mentions."""
+    is_normal = all(not given.roles.isdisjoint(("history", "called normal", "symptom")) for given in scene.places)
+    for claim in claims if is_normal and scene.dictation.denials else ():
+        is_affirmed = not claim.is_inference and claim.roles.isdisjoint(("definite", "called normal", "modifier"))
+        is_new = all(relation(claim, given) < KIN for given in scene.places)
+        if is_affirmed and is_new and claim.rank > SIGN and not any(finding.ordinary for finding in claim.findings):
+            yield Suspicion("in a normal exam", "invented", unsupported(claim), None, claim)
 
 
 def _ruled_out(scene: Scene) -> Iterator[Suspicion]:

@@ -24,12 +24,14 @@ from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.tasks.radiology.exam import DATA
 from overread.text.lexicon import INCIDENTAL, SIGN, SIGNIFICANT, URGENT
+from overread.text.negation import AFFIRMED
 from overread.text.statements import Statement
 from overread.text.wordlists import read_lists
 
 ESCALATIONS = frozenset(
     (
         "undictated process",
+        "undictated suspicion",
         "perhaps graver",
         "perhaps narrower",
         "perhaps a complication",
@@ -44,6 +46,7 @@ def escalations(scene: Scene, part: Matching) -> Iterator[Suspicion]:
         if claim.rank == SIGN or not claim.roles.isdisjoint(("advice", "caveat", "history")):
             continue
         rule = "undictated process" if _is_unfounded(claim, scene, part) else _rule(claim, scene, part)
+        rule = "undictated suspicion" if _is_newly_suspect(claim, scene, part) else rule
         if rule and not all(finding.ordinary for finding in claim.findings):
             yield Suspicion(rule, "invented", unsupported(claim), None, claim, _cues(claim, scene, part))
 
@@ -66,6 +69,14 @@ def _is_unfounded(claim: Statement, scene: Scene, part: Matching) -> bool:
     if _listed("processes").isdisjoint((claim.kinds | claim.parts) - dictated) or claim.findings[0].name in dictated:
         return False
     return not any(_may_show(given, claim) for given in near)
+
+
+def _is_newly_suspect(claim: Statement, scene: Scene, part: Matching) -> bool:
+    """A sentence of its own has suspicious calcifications, where only harmless ones were dictated."""
+    is_own = part is scene.findings and not claim.passage.measures and claim.polarity == AFFIRMED
+    is_new = claim.has("nature", "suspicious") and claim.findings[0].name not in scene.dictation.kinds
+    alike = [pair.dictated for pair in part.candidates[claim] if pair.relation >= KIN]
+    return is_own and is_new and bool(alike) and all(g.rank <= INCIDENTAL or "modifier" in g.roles for g in alike)
 
 
 def _may_show(given: Statement, claim: Statement) -> bool:

@@ -10,8 +10,21 @@ from overread.tasks.radiology.exam import DATA
 WEIGHTS = DATA / "weights.txt"
 ANY = "any"
 """The heading of the points that count in every family."""
-SURE, UNSURE = 5, -5
+SURE, UNSURE = 7, -5
 """A suspicion with more points than the first is a conflict. With more than the second, a person should look."""
+STRICT = (
+    "urgent",
+    "only asked",
+    "played down",
+    "sound device",
+    "benign instead",
+    "body cleared",
+    "restored flow",
+    "unknown name",
+    "in a normal exam",
+    "plainly changed",
+)
+"""Rules that seldom err. Each is weighed for itself, though another has noticed the same."""
 _FAMILIES = {
     **dict.fromkeys(("urgent", "unconcluded"), "summary"),
     **dict.fromkeys(("side", "level", "grade", "category"), "value"),
@@ -21,6 +34,8 @@ _FAMILIES = {
 
 def family(suspicion: Suspicion) -> str:
     """Suspicions of one family weigh their cues alike."""
+    if suspicion.rule in STRICT and suspicion.kind != "urgent":
+        return "strict"
     if suspicion.rule in ESCALATIONS:
         return "escalated"
     return "affirmed" if suspicion.problem.startswith("affirms") else _FAMILIES.get(suspicion.kind, suspicion.kind)
