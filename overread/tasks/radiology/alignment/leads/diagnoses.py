@@ -92,7 +92,7 @@ def _played_down(scene: Scene) -> Iterator[Suspicion]:
             continue
         said = [pair.reported for part in parts for pair in part.about.get(given, ())]
         is_wider = all(claim.rank < URGENT and claim.kinds & given.kinds & given.parts for claim in said)
-        own = given.parts - {kind for claim in said for kind in claim.kinds}
+        own = given.parts - {given.findings[0].name, *(kind for claim in said for kind in claim.kinds)}
         is_lost = bool(own) and all(own.isdisjoint(part.digest.kinds) for part in parts)
         if said and is_wider and is_lost and not any(short(given.term) <= part.digest.affirmed_roots for part in parts):
             problem = f"{given.findings[0].name} became {said[0].findings[0].name}".replace("_", " ")
