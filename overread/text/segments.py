@@ -87,10 +87,10 @@ class Segmenter:
         found = [segment]
         lasting: frozenset[str] = frozenset()
         for number, (start, end, meaning) in enumerate(tags):
-            if start in denied_verbs and segment.findings:  # "The mass does not enter the canal"
-                segment = Segment(start, {"joins"})
-                found.append(segment)
             if start in denied_verbs:
+                if segment.findings:  # "The mass does not enter the canal"
+                    segment = Segment(start, {"joins"})
+                    found.append(segment)
                 segment.roles.add("denied verb")
             if words[start] in self._measured and _is_a_verb_of_size(words, start):
                 meaning = _PAST  # "Media 5 mm" is what it measured, and not its mean.

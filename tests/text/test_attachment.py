@@ -33,6 +33,15 @@ def sites(statements):
         (PT, "Nódulo, sem calcificação, desloca a traqueia e comprime o esôfago.", "compression", True),
         (EN, "No edema at L3-4, retrolisthesis.", "retrolisthesis", True),
         (EN, "Undisplaced fracture.", "displacement", False),
+        (EN, "A nodule, not seen in 2022.", "nodule", True),
+        (PT, "Nódulo, ausente no estudo precedente.", "nodule", True),
+        (EN, "The ureters are stone-free.", "calculus", False),
+        (EN, "A hematoma without contrast extravasation.", "extravasation", False),
+        (EN, "Prior atelectasis (6/2) resolved.", "atelectasis", False),
+        (EN, "No callus, probable nonunion.", "nonunion", True),
+        (EN, "The joint is free of gas.", "gas", False),
+        (EN, "No abscess after splenectomy.", "postoperative", True),
+        (PT, "Sem abscesso após esplenectomia.", "postoperative", True),
     ],
 )
 def test_the_reach_of_a_denial(locale, text, kind, is_positive):

@@ -48,24 +48,6 @@ def test_two_dated_sizes_give_a_trend(locale, text, trend):
 
 
 @pytest.mark.parametrize(
-    ("locale", "text", "kind", "is_positive"),
-    [
-        (EN, "A nodule, not seen in 2022.", "nodule", True),
-        (PT, "Nódulo, ausente no estudo precedente.", "nodule", True),
-        (EN, "The ureters are stone-free.", "calculus", False),
-        (EN, "A hematoma without contrast extravasation.", "extravasation", False),
-        (EN, "Prior atelectasis (6/2) resolved.", "atelectasis", False),
-        (EN, "No callus, probable nonunion.", "nonunion", True),
-        (EN, "The joint is free of gas.", "gas", False),
-        (EN, "No abscess after splenectomy.", "postoperative", True),
-        (PT, "Sem abscesso após esplenectomia.", "postoperative", True),
-    ],
-)
-def test_the_reach_of_a_denial(locale, text, kind, is_positive):
-    assert {statement.positive for statement in of(kind, locale, text)} == {is_positive}
-
-
-@pytest.mark.parametrize(
     ("text", "kind", "own", "other"),
     [
         ("A mass fills the duodenum and does not extend into the pancreas.", "mass", "duodenum", "pancreas"),

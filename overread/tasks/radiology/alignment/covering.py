@@ -7,8 +7,9 @@ from overread.tasks.radiology.alignment.likeness import (
     SAME,
     THERE,
     VAGUE,
+    are_nested,
     is_unlisted,
-    is_wide,
+    own_sites,
 )
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.pairs import Pair
@@ -74,12 +75,11 @@ def _also_covers(pair: Pair, own: Pair | None) -> bool:
 def _is_next_door(pair: Pair, own: Pair) -> bool:
     """A fracture of the radius does not stand for that of the ulnar styloid too."""
     given = pair.dictated
-    if not (own.relation == pair.relation == SAME) or given.rank == SIGN or "site" in given.inherited:
+    if not (own.relation == pair.relation == SAME) or given.rank == SIGN:
         return False
-    sites = [site for site in given.sites if not is_wide(site)]
+    sites = own_sites(given)
     named = [site for site in (*pair.reported.passage.sites, *pair.reported.sites) if not site.tissue]
-    is_held = any(one.name in other.within or other.name in one.within for one in sites for other in named)
-    return bool(sites and own.dictated.sites and pair.reported.sites) and not is_held
+    return bool(sites and own.dictated.sites and pair.reported.sites) and not are_nested(sites, named)
 
 
 def _has_its_address(pair: Pair) -> bool:

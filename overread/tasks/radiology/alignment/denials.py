@@ -206,9 +206,13 @@ def _signs_of(finding: Finding, dictated: dict[Statement, list[Site]]) -> list[S
     there = [given for given, at in dictated.items() if given.findings and nearness(finding.at, at) == THERE]
     signs = [given for given in there if not given.kinds.isdisjoint(finding.signs)]
     is_explained = any(g.rank >= SIGNIFICANT and g not in signs for g in there)
-    is_telling = any(given.rank == SIGN and given.findings[0].signs_of < _RARE for given in signs)
+    is_telling = any(map(is_telling_sign, signs))
     return (
         signs
         if len({given.findings[0] for given in signs}) >= _SIGNS_THAT_TELL - is_telling and not is_explained
         else []
     )
+
+
+def is_telling_sign(given: Statement) -> bool:
+    return given.rank == SIGN and given.findings[0].signs_of < _RARE

@@ -14,6 +14,7 @@ from overread.tasks.radiology.alignment.likeness import (
     THERE,
     VAGUE,
     all_roots,
+    are_nested,
     is_a_thing,
     is_unlisted,
     nearness,
@@ -194,7 +195,7 @@ class Support:
             return True
         unnamed = [given for given in there if given not in matching.named]
         if unnamed and (
-            claim.is_inference or (claim.rank == SIGN and any(_holds(self._dictated[g], sites) for g in unnamed))
+            claim.is_inference or (claim.rank == SIGN and any(are_nested(self._dictated[g], sites) for g in unnamed))
         ):
             return True
         side = claim.attributes.get("side")
@@ -317,11 +318,6 @@ def _is_second_hand(pair: Pair, matching: Matching) -> bool:
     homes = matching.homes.get(pair.dictated.passage, set())
     is_outdone = is_outdone or ("modifier" in pair.reported.roles and len(homes) > (pair.reported.passage in homes))
     return matching.is_loose(pair) or (is_outdone and pair.nearness != THERE and not pair.shares_a_value)
-
-
-def _holds(these: list[Site], those: list[Site]) -> bool:
-    """One is part of the other, and not merely near it."""
-    return any(one.name in other.within or other.name in one.within for one in these for other in those)
 
 
 def _wholes(site: Site) -> set[str]:

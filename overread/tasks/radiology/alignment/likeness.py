@@ -1,6 +1,6 @@
 """How alike two statements are in what they name and where."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from overread.text.derivation import UNLISTED
 from overread.text.lexicon import SIGN, Finding, Site
@@ -110,6 +110,16 @@ def narrowest(sites: Sequence[Site]) -> list[Site]:
 
 def touching(these: Sequence[Site], those: Sequence[Site]) -> bool:
     return any(one.touches(other) for one in these for other in those)
+
+
+def own_sites(statement: Statement) -> list[Site]:
+    """The particular sites in its own words, and not those that it inherits or that its finding implies."""
+    return [] if "site" in statement.inherited else [site for site in statement.sites if not is_wide(site)]
+
+
+def are_nested(these: Iterable[Site], those: Collection[Site]) -> bool:
+    """One is part of the other, and not merely near it."""
+    return any(one.name in other.within or other.name in one.within for one in these for other in those)
 
 
 def nearness(these: Sequence[Site], those: Sequence[Site]) -> int:

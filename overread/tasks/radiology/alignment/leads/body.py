@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from overread.tasks.radiology.alignment.attributes import KINDS, LISTING, comparable, reach, spell
+from overread.tasks.radiology.alignment.attributes import KINDS, LISTING, reach, spell
 from overread.tasks.radiology.alignment.inventions import unsupported
 from overread.tasks.radiology.alignment.leads.oppositions import AFFIRMS, DENIES
 from overread.tasks.radiology.alignment.leads.reversals import reversed_pairs
@@ -15,19 +15,20 @@ from overread.tasks.radiology.alignment.likeness import (
     is_wide,
     narrowest,
     nearness,
+    own_sites,
     relation,
     touching,
     whereabouts,
 )
 from overread.tasks.radiology.alignment.scene import Scene
-from overread.tasks.radiology.alignment.scope import qualifiers_fit
+from overread.tasks.radiology.alignment.scope import PARTIAL, SOFT, qualifiers_fit
 from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue, holding
 from overread.text.lexicon import SIGN, SIGNIFICANT, Site
 from overread.text.negation import AFFIRMED
 from overread.text.statements import NORMAL, Statement
 
 _MOST = 40  # Keeps the cost linear.
-_ASIDES = frozenset(("advice", "caveat", "history", "past", "called normal"))
+_ASIDES = SOFT | {"history", "called normal"}
 _KEPT = LISTING | {"height", "width", "depth", "length", "part", "grade", "extent", "age"}
 
 
@@ -62,7 +63,7 @@ def _other_values(claim: Statement, body: list[Statement], scene: Scene) -> Iter
         if all(said.isdisjoint(reach(axis, one.passage.attributes.get(axis, said))) for one in alike):
             for pair in filter(None, (scene.findings.chosen.get(one) for one in alike)):
                 given = pair.dictated.attributes.get(axis)
-                if given and comparable(axis, said, given) and said.isdisjoint(reach(axis, given)):
+                if given and said.isdisjoint(reach(axis, given)):
                     problem = f"{spell(axis, given)} became {spell(axis, said)}"
                     yield Suspicion("body's value", KINDS[axis], problem, pair.dictated, claim, (axis_cue(axis),))
                     break
@@ -75,15 +76,16 @@ def _is_lesser(one: Statement, claim: Statement) -> bool:
 
 
 def _own(statement: Statement) -> list[Site]:
-    return [] if "site" in statement.inherited else narrowest([s for s in statement.sites if not is_wide(s)])
+    return narrowest(own_sites(statement))
 
 
 def _other_site(claim: Statement, body: list[Statement], scene: Scene) -> Iterator[Suspicion]:
     """The findings have it by name elsewhere, and nothing that it could sum up at this site."""
     here = _own(claim)
-    if not here or "modifier" in claim.roles:
+    if not here or "modifier" in claim.roles or any(site in here for given in scene.places for site in given.sites):
         return
-    there = [one for one in body if not {name for s in one.passage.sites for name in s.within}.isdisjoint(_names(here))]
+    names = _names(here)
+    there = [one for one in body if any(not site.within.isdisjoint(names) for site in one.passage.sites)]
     is_cleared = not scene.findings.digest.cleared_sites.isdisjoint(here)
     is_near = any(touching(here, [site for site in one.passage.sites if not is_wide(site)]) for one in body)
     if any(relation(claim, one) >= DESCRIBES for one in there) or (is_near and not is_cleared):
@@ -91,7 +93,7 @@ def _other_site(claim: Statement, body: list[Statement], scene: Scene) -> Iterat
     for one in (one for one in body if relation(claim, one) == SAME and _own(one)):
         pair = scene.findings.chosen.get(one)
         is_wider = any(not site.within.isdisjoint(_names(one.passage.sites)) for site in here)
-        if pair and not is_wider and not set(here) & {site for given in scene.places for site in given.sites}:
+        if pair and not is_wider:
             cues = {
                 "the findings clear the site": is_cleared,
                 "the sites are neighbours": touching(here, _own(one)),
@@ -126,11 +128,7 @@ def _unfounded(claim: Statement, body: list[Statement], scene: Scene) -> Iterato
 
 def _may_deny(denial: Statement, claim: Statement) -> bool:
     is_there = nearness(whereabouts(claim), whereabouts(denial)) != ELSEWHERE
-    return (
-        is_there
-        and denial.roles.isdisjoint(("rest", "contralateral"))
-        and qualifiers_fit(denial, claim, strictly=False)
-    )
+    return is_there and denial.roles.isdisjoint(PARTIAL) and qualifiers_fit(denial, claim, strictly=False)
 
 
 def _names(sites: list[Site]) -> set[str]:
@@ -141,7 +139,7 @@ def _called_normal(body: list[Statement], scene: Scene) -> Iterator[Suspicion]:
     """The conclusion clears, without reserve, the very site of a disease in the findings."""
     for normal in scene.conclusion.denials[:_MOST]:
         is_alone = not any(other.positive and other.findings for other in normal.passage.statements)
-        if normal.polarity != NORMAL or normal.kinds or normal.roles & {"rest", "contralateral"} or not is_alone:
+        if normal.polarity != NORMAL or normal.kinds or normal.roles & PARTIAL or not is_alone:
             continue
         for one in (one for one in body if one.rank > SIGN and set(_own(one)) & set(_own(normal))):
             is_same = all(one.attributes.get(axis) == values for axis, values in normal.attributes.items())

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from overread.tasks.radiology.alignment.attributes import KINDS, spell
-from overread.tasks.radiology.alignment.likeness import DESCRIBES, KIN, is_wide, narrowest, relation
+from overread.tasks.radiology.alignment.likeness import DESCRIBES, KIN, are_nested, is_wide, narrowest, relation
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue, holding
@@ -66,7 +66,7 @@ def _apart(one: Profile, other: Profile) -> list[str]:
 
 def _agree(axis: str, these: Values, those: Values) -> bool:
     if axis == "site":
-        return any(one.name in other.within or other.name in one.within for one in these for other in those)
+        return are_nested(these, those)
     return not these.isdisjoint(those)
 
 

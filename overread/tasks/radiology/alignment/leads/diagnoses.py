@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.conclusions import is_suspect
+from overread.tasks.radiology.alignment.denials import is_telling_sign
 from overread.tasks.radiology.alignment.digest import short
 from overread.tasks.radiology.alignment.inventions import unsupported
 from overread.tasks.radiology.alignment.likeness import DESCRIBES, ELSEWHERE, KIN, nearness, relation, whereabouts
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.scope import SOFT
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.tasks.radiology.alignment.weighing.form import at_least
 from overread.text.lexicon import SIGN, SIGNIFICANT, URGENT
@@ -15,8 +17,7 @@ from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import Statement
 
 _MOST = 20  # Keeps the cost linear.
-_RARE = 6  # Fewer diseases than this have a telling sign.
-_ASIDES = frozenset(("advice", "caveat", "history", "past"))
+_ASIDES = SOFT | {"history"}
 
 
 def diagnoses(scene: Scene) -> Iterator[Suspicion]:
@@ -33,10 +34,10 @@ def _benign_instead(scene: Scene, claims: list[Statement]) -> Iterator[Suspicion
     cancers = [given for given in scene.places if "malignancy" in given.kinds and is_required(given)]
     for claim in claims if cancers and not any(map(is_suspect, scene.conclusion.claims)) else ():
         here = whereabouts(claim)
-        near = (given for given, there in scene.places.items() if nearness(here, there) != ELSEWHERE)
+        near = [given for given, there in scene.places.items() if nearness(here, there) != ELSEWHERE]
         is_new = all(claim.findings[0].name not in given.kinds for given in near)
         if is_new and ("benign_tumor" in claim.kinds or ("cyst" in claim.kinds and claim.has("content", "simple"))):
-            for given in [g for g in cancers if nearness(here, scene.places[g]) != ELSEWHERE][:1]:
+            for given in [g for g in cancers if g in near][:1]:
                 yield Suspicion("benign instead", "conclusion", "a suspect finding is called benign", given, claim)
 
 
@@ -76,7 +77,7 @@ def _ruled_out(scene: Scene) -> Iterator[Suspicion]:
         untold = [given for given in signs if given not in conclusion.covered]
         if untold:
             cues = {
-                "a telling sign is untold": any(g.rank == SIGN and g.findings[0].signs_of < _RARE for g in untold),
+                "a telling sign is untold": any(map(is_telling_sign, untold)),
                 "the conclusion tells nothing": not conclusion.covered,
             }
             counts = at_least("untold signs", len({given.findings[0] for given in untold}), 2, 3)

@@ -75,8 +75,8 @@ def _is_newly_suspect(claim: Statement, scene: Scene, part: Matching) -> bool:
     """A sentence of its own has suspicious calcifications, where only harmless ones were dictated."""
     is_own = part is scene.findings and not claim.passage.measures and claim.polarity == AFFIRMED
     is_new = claim.has("nature", "suspicious") and claim.findings[0].name not in scene.dictation.kinds
-    alike = [pair.dictated for pair in part.candidates[claim] if pair.relation >= KIN]
-    return is_own and is_new and bool(alike) and all(g.rank <= INCIDENTAL or "modifier" in g.roles for g in alike)
+    alike = [pair.dictated for pair in part.candidates[claim] if pair.relation >= KIN] if is_own and is_new else []
+    return bool(alike) and all(g.rank <= INCIDENTAL or "modifier" in g.roles for g in alike)
 
 
 def _may_show(given: Statement, claim: Statement) -> bool:

@@ -8,13 +8,14 @@ from overread.tasks.radiology.alignment.likeness import ELSEWHERE, KIN, SAME, ne
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.rivals import speaks_of_flow
 from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.scope import PARTIAL, SOFT
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.lexicon import SIGN
 from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import NORMAL, Statement
 
 _MOST = 60  # Keeps the cost linear.
-_OBLIQUE = frozenset(("advice", "caveat", "history", "past", "contralateral", "called normal"))
+_OBLIQUE = SOFT | {"history", "contralateral", "called normal"}
 
 
 def reversals(scene: Scene, part: Matching) -> Iterator[Suspicion]:
@@ -105,7 +106,5 @@ def _has_flow(statement: Statement) -> bool:
     if statement.polarity == NORMAL:
         others = statement.passage.statements
         is_of_flow = speaks_of_flow(statement.passage) and all(other.polarity != NEGATED for other in others)
-        return ("absent_flow" in statement.kinds or is_of_flow) and statement.roles.isdisjoint(
-            ("rest", "contralateral")
-        )
+        return ("absent_flow" in statement.kinds or is_of_flow) and statement.roles.isdisjoint(PARTIAL)
     return statement.polarity == AFFIRMED and "internal_flow" in statement.kinds

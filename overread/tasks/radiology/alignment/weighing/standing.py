@@ -13,8 +13,8 @@ from overread.tasks.radiology.alignment.likeness import (
     VAGUE,
     are_of_a_sort,
     are_rivals,
-    is_wide,
     nearness,
+    own_sites,
     relation,
     touching,
     whereabouts,
@@ -23,7 +23,7 @@ from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import holding
 from overread.tasks.radiology.alignment.weighing.form import at_least
-from overread.text.lexicon import RANKS, SIGN, Site
+from overread.text.lexicon import RANKS, SIGN
 from overread.text.statements import Passage, Statement
 from overread.text.vocabulary import Values
 
@@ -124,12 +124,13 @@ def of_sites(given: Statement, said: Statement, scene: Scene) -> tuple[str, ...]
     was, now = whereabouts(given), whereabouts(said)
     gone, new = [site for site in was if not touching([site], now)], [site for site in now if not touching([site], was)]
     pairs = [(one, other) for one in gone for other in new]
-    own_was, own_now = (_own_sites([one]) for one in (given, said))
-    claims = scene.part_with(said.passage).claims
+    own_was, own_now = own_sites(given), own_sites(said)
+    is_kept = any(touching(own_was, own_sites(claim)) for claim in scene.part_with(said.passage).claims)
+    is_dictated = any(touching(own_now, own_sites(claim)) for claim in scene.places)
     return holding(
         {
-            "no claim names the dictated site": bool(own_was) and not touching(own_was, _own_sites(claims)),
-            "no dictated claim names the site": bool(own_now) and not touching(own_now, _own_sites(scene.places)),
+            "no claim names the dictated site": bool(own_was) and not is_kept,
+            "no dictated claim names the site": bool(own_now) and not is_dictated,
             "the sites are rivals": any(are_rivals(*pair) for pair in pairs),
             "the sites have one parent": any(one.parents & other.parents for one, other in pairs),
             "the sites are of a sort": any(are_of_a_sort(*pair) for pair in pairs),
@@ -142,12 +143,6 @@ def of_sites(given: Statement, said: Statement, scene: Scene) -> tuple[str, ...]
             "the dictated site is cleared": not scene.part_with(said.passage).digest.cleared_sites.isdisjoint(gone),
         }
     )
-
-
-def _own_sites(claims: Iterable[Statement]) -> list[Site]:
-    """Those in their own words, and not those that their findings imply."""
-    named = {site for claim in claims if "site" not in claim.inherited for site in claim.sites if not is_wide(site)}
-    return list(named)
 
 
 def _is_claimed(axis: str, values: Values, claims: Iterable[Statement], like: Statement) -> bool:
