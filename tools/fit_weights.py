@@ -14,15 +14,26 @@ import numpy as np
 from corpus import Noticed, Sample, bundled_batches, samples_of
 from scipy import optimize, sparse
 
-from overread.tasks.radiology.alignment.weighing.weights import ANY, STRICT, WEIGHTS
+from overread.tasks.radiology.alignment.weighing.weights import ANY, RULE, STRICT, WEIGHTS, rule_headings
 
 Array = Any
 PREFACE = "# The points of each cue, written by tools/fit_weights.py. Ten points multiply the odds of an error by e.\n"
 POINTS = 10
-RULE = "rule: "
 # Where a rule starts from, before the batches are heard.
-WEAK = ("unsure", "perhaps", "other", "added", "unnamed", "unpaired", "differs", "pooled", "turned root")
-PRIORS = {WEAK: -4.0, STRICT: 3.5, ("",): 1.0}
+WEAK = (
+    "unsure",
+    "perhaps",
+    "other",
+    "added",
+    "unnamed",
+    "unpaired",
+    "differs",
+    "pooled",
+    "turned root",
+    "stray",
+    "renamed",
+)
+WEAK_PRIOR, USUAL_PRIOR, STRICT_PRIOR = -4.0, 1.0, 3.5
 WORTH = {"faithful": 2.0, "probe": 0.5, "error": 1.0, "mutation": 0.5}
 CREDIT = 0.1
 """How far each strong rule that an error sets off is taken to be right, though another would have caught it."""
@@ -32,7 +43,7 @@ FEWEST_SEEN, LEAST_WEIGHT = 25, 0.05
 
 
 def prior(rule: str) -> float:
-    return next(odds for names, odds in PRIORS.items() if rule.startswith(names))
+    return STRICT_PRIOR if rule in STRICT else WEAK_PRIOR if rule.startswith(WEAK) else USUAL_PRIOR
 
 
 class Problem:
@@ -74,16 +85,22 @@ class Problem:
 
 
 def design(rows: Sequence[Noticed]) -> tuple[Array, list[tuple[str, str]], Array]:
-    """A column for each cue, and one for each cue in each family. A larger scale is a lighter penalty."""
+    """A column for each cue, and one for it in each family and under each rule. A larger scale is a lighter penalty."""
     columns: dict[tuple[str, str], int] = {}
     found = [
-        [columns.setdefault((heading, cue), len(columns)) for cue in one.cues for heading in (ANY, one.family)]
+        [
+            columns.setdefault((heading, cue), len(columns))
+            for heading in (ANY, one.family, *rule_headings(one.rule, one.cues))
+            for cue in one.cues
+        ]
         for one in rows
     ]
     names, indexes = list(columns), np.concatenate(found)
     scales = np.array([(RULE_SCALE if c.startswith(RULE) else 1) * (SHARED_SCALE if h == ANY else 1) for h, c in names])
     scales *= np.bincount(indexes) >= np.array([1 if cue.startswith(RULE) else FEWEST_SEEN for _, cue in names])
-    return sparse.csr_matrix((scales[indexes], indexes, np.cumsum([0, *map(len, found)]))), names, scales
+    matrix = sparse.csr_matrix((scales[indexes], indexes, np.cumsum([0, *map(len, found)])))
+    matrix.eliminate_zeros()
+    return matrix, names, scales
 
 
 def fit(samples: Sequence[Sample]) -> dict[str, dict[str, int]]:
@@ -97,7 +114,7 @@ def fit(samples: Sequence[Sample]) -> dict[str, dict[str, int]]:
         penalty = RIDGE * weights @ weights / 2 + LASSO * size.sum()
         return loss + penalty, matrix.T @ gradient + RIDGE * weights + LASSO * weights / size
 
-    best = optimize.minimize(penalised, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"maxiter": 300}).x
+    best = optimize.minimize(penalised, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"maxiter": 200}).x
     found: dict[str, dict[str, int]] = {heading: {} for heading, _ in names}
     for (heading, cue), weight in zip(names, best * scales * (np.abs(best) >= LEAST_WEIGHT), strict=True):
         if heading == ANY and cue.startswith(RULE):
@@ -111,6 +128,7 @@ def write(weights: dict[str, dict[str, int]], path: Path) -> None:
     blocks = (
         f"\n[{heading}]\n" + "".join(f"{points:+} {cue}\n" for cue, points in sorted(cues.items()))
         for heading, cues in sorted(weights.items())
+        if cues or not heading.startswith(RULE)
     )
     path.write_text(PREFACE + "".join(blocks), encoding="utf-8")
 

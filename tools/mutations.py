@@ -9,20 +9,33 @@ from itertools import islice
 from random import Random
 
 from overread.tasks.radiology.alignment.conclusions import urgency
-from overread.tasks.radiology.alignment.likeness import SAME, is_wide, touching
+from overread.tasks.radiology.alignment.likeness import SAME, is_wide, narrowest, own_sites, touching
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.pairs import Pair
 from overread.tasks.radiology.planting import Planter, plant
 from overread.tasks.radiology.report import Report
-from overread.text.lexicon import SIGNIFICANT, URGENT, bundled_lexicon
+from overread.text.lexicon import SIGNIFICANT, URGENT, Entry, bundled_lexicon
 from overread.text.negation import NEGATED, UNCERTAIN
 from overread.text.statements import NORMAL
 from overread.text.wordlists import expand
 
 WORDS = {
-    "en-US": {"side": r"\b(right|left)\b", "both": "bilateral", "one": "right", "normal": "The {} is normal"},
-    "pt-BR": {"side": r"\b(à )?(direit|esquerd)[oa]\b", "both": "bilateral", "one": "à direita", "normal": "{} normal"},
+    "en-US": {
+        "side": r"\b(right|left)\b",
+        "both": "bilateral",
+        "one": "right",
+        "normal": "The {} is normal",
+        "complication": ", with {}",
+    },
+    "pt-BR": {
+        "side": r"\b(à )?(direit|esquerd)[oa]\b",
+        "both": "bilateral",
+        "one": "à direita",
+        "normal": "{} normal",
+        "complication": ", com {}",
+    },
 }
+COMPLICATIONS = ("abscess", "hemorrhage", "thrombosis", "perforation", "fistula", "foreign_body", "pseudoaneurysm")
 JOINS = {"en-US": ("with", "without"), "pt-BR": ("com", "sem")}
 TRENDS = {
     "en-US": {"stable": r"stable|unchanged", "worse": r"enlarging|growing|worsening", "better": r"improving|shrinking"},
@@ -40,6 +53,7 @@ def mutations(report: Report) -> Iterator[str]:
         found += [_other_sides(planter, one, words) for one in _in_conclusion(main, report)[:1]]
         found += _other_diseases(planter, main, report)
         found += [_other_site(planter, one, report) for one in _in_conclusion(main, report)[:1]]
+        found += [_neighbouring_site(planter, main, report), *_complicated(planter, main, words, report)]
     found += [*_turned_joins(planter, report), *_turned_trends(planter, report)]
     return (text for text in found if text is not None and text != planter.source)
 
@@ -87,6 +101,40 @@ def _other_site(planter: Planter, pair: Pair, report: Report) -> str | None:
     return changed.join(planter.source.rsplit(passage.text, 1))
 
 
+def _neighbouring_site(planter: Planter, pair: Pair, report: Report) -> str | None:
+    """Another part of the same whole takes its site's place, throughout the report."""
+    lexicon, old = bundled_lexicon(), _site_of(pair)
+    dictated = [site for passage in report.dictation for site in passage.sites]
+    others = [
+        other.name
+        for site in narrowest(own_sites(pair.dictated))[:1]
+        if site in pair.reported.sites and not site.layer
+        for other in lexicon.sites.values()
+        if other.parents == site.parents and not (is_wide(other) or other.layer or touching([other], dictated))
+    ]
+    if not old or not others or len(own_sites(pair.dictated)) > 1:
+        return None
+    names = _terms(lexicon.site_entries[Random(old).choice(others)], report)
+    title, heading, rest = planter.source.partition("<br>")
+    return title + heading + re.sub(re.escape(old), names[0], rest, flags=re.IGNORECASE) if names else None
+
+
+def _complicated(planter: Planter, pair: Pair, words: dict[str, str], report: Report) -> list[str | None]:
+    """Its sentence in the findings gains a complication of which nothing was dictated."""
+    lexicon, passage = bundled_lexicon(), pair.reported.passage
+    chosen = lexicon.findings[Random(passage.text).choice(COMPLICATIONS)]
+    statements = [statement for source in report.dictation for statement in source.statements]
+    related = {name for one in statements for f in one.findings for name in f.kinds | f.like}
+    if not related.isdisjoint(chosen.kinds - {"lesion", "injury"}) or not passage.statements[-1].positive:
+        return []
+    added = words["complication"].format(_terms(lexicon.finding_entries[chosen.name], report)[0])
+    return [planter.source.replace(passage.text, passage.text + added, 1)]
+
+
+def _terms(entry: Entry, report: Report) -> list[str]:
+    return [term.lstrip("=") for term in expand(entry.terms.get(report.house.locale[:2], ""))]
+
+
 def _other_diseases(planter: Planter, pair: Pair, report: Report) -> list[str | None]:
     """An undictated disease of the same organ is added to the conclusion, or takes the dictated one's line there."""
     lexicon, dictated = bundled_lexicon(), report.alignment.dictated
@@ -105,10 +153,10 @@ def _other_diseases(planter: Planter, pair: Pair, report: Report) -> list[str | 
     if not others or not lines or pair.dictated.findings[0].name in ("mass", "nodule"):
         return []
     chosen = Random(pair.dictated.passage.text).choice(others)
-    names = expand(lexicon.finding_entries[chosen.name].terms.get(report.house.locale[:2], ""))[:1]
+    names = _terms(lexicon.finding_entries[chosen.name], report)[:1]
     return [
         text
-        for name in (name.lstrip("=").capitalize() for name in names)
+        for name in (name.capitalize() for name in names)
         for text in (
             f"{planter.source}<br>{name}.",
             name.join(planter.source.rsplit(lines[0].reported.passage.text, 1)),

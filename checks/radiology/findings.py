@@ -13,7 +13,7 @@ def check_contrast(case: RadiologyCase, report: Report) -> None:
     """An exam without contrast claims no contrast and no enhancement. Advising a contrast study is no claim."""
     if not report.is_unenhanced:
         pytest.skip()
-    passages = [passage.text for section in report.passages.values() for passage in section if passage.contrast]
+    passages = [passage.text for passage in report.with_contrast]
     passages += [report.title.text] if report.title and report.titled.contrast else []
     claims = [Conflict("contrast", "contrast in an exam without it", case.exam, passage) for passage in passages]
     assert not claims, describe(claims)

@@ -37,6 +37,7 @@ class Abbreviations:
         self._nodes = frozenset(map(fold, numbers["node"]))
         self._and = frozenset(grammar["and"])
         self._toward = frozenset(map(fold, grammar["toward"]))
+        self._asides = frozenset(map(fold, (*grammar["preposition"], *grammar.get("opens an aside", ()))))
         self._by_first: dict[str, list[_Abbreviation]] = {}
         for short, long in [*extra.items(), *_bundled(locale[:2])]:
             words = self._tokenizer.term(short)
@@ -106,7 +107,9 @@ class Abbreviations:
         if words[index] not in self._and:
             return True
         closing = index + 1 == len(words) or words[index + 1] in _PUNCTUATION - {"/", "("}
-        return self._stands_out(sentence, index) or closing or before in self._toward
+        is_aside = words[index + 1 : index + 2] == [","] and not self._asides.isdisjoint(words[index + 2 : index + 3])
+        is_aside = is_aside and "," in words[index + 3 : index + 9]  # "Mede 7 cm e, portanto, aumentou"
+        return self._stands_out(sentence, index) or (closing and not is_aside) or before in self._toward
 
 
 def _bundled(language: str) -> Iterator[tuple[str, str]]:

@@ -30,6 +30,7 @@ class Composer:
         self._present = frozenset(grammar["present"])
         self._missing = frozenset(grammar.get("missing", ()))
         self._worse = frozenset(grammar["worse"])
+        self._changes = frozenset(grammar["change noun"])
         self._yields = frozenset(grammar["vein yields"])
 
     def compose(self, segments: list[Segment], words: list[str], marks: list[str], cued: Collection[int]) -> None:
@@ -57,7 +58,7 @@ class Composer:
             if segment.properties and segment.findings:
                 self._if_of_a_signal(segment)
             if segment.changes or segment.properties:
-                self._from_changes(segment)
+                self._from_changes(segment, words)
             if cued:
                 segment.unknown = [index for index in segment.unknown if index not in cued]
                 self._from_denials(segment, marks, cued)
@@ -137,13 +138,17 @@ class Composer:
             segment.findings = [f for f in segment.findings if self._locatives.isdisjoint(words[first : f[0]])]
         segment.findings = [f for f in segment.findings if f[1][0].name != _VAGUE] or segment.findings[:1]
 
-    def _from_changes(self, segment: Segment) -> None:
+    def _from_changes(self, segment: Segment, words: list[str]) -> None:
         place = segment.place
         has_lesion = any(senses[0].rank > SIGN or senses[0].name == "lesion" for _, senses in segment.findings)
         for at, direction, stands_alone in segment.changes:
             composed = tuple(both[direction] for both in segment.properties)
             is_alone = stands_alone and not composed and not segment.findings
-            if has_lesion and stands_alone and all(one.name in ("enlargement", "atrophy") for one in composed):
+            is_compared = "past" in segment.roles and not (composed or segment.findings or place.sites)
+            heads = words[at] in self._changes and at == segment.start and not composed and bool(segment.findings)
+            if stands_alone and (is_compared or (heads and not (has_lesion or segment.unknown))):
+                place.add({"trend": TRENDS[direction]})  # "With a decrease since June", "Increase in the opacity"
+            elif has_lesion and stands_alone and all(one.name in ("enlargement", "atrophy") for one in composed):
                 is_of_it = not segment.unknown or min(segment.unknown) > max(at, segment.findings[0][0])
                 place.add({"trend": TRENDS[direction]} if is_of_it else {})  # "The cyst has decreased in size"
             elif is_alone and not place.sites and segment.links == {","} and "aspect" not in segment.roles:

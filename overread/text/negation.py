@@ -120,7 +120,7 @@ class Negation:
     def _looks_back(self, kind: str, words: list[str], start: int, end: int) -> bool:
         is_last = end == len(words) or (words[end] == ";" and words[start - 1] != ",")
         if kind.endswith("either") or (is_last and end - start > 1 and kind == "denies next"):
-            return start > 0
+            return start > 0 and (is_last or words[start - 1] != ";")  # "Left effusion; none on the right"
         # "Pneumothorax: no", but not "sem, no entanto, ..."
         if kind == "denies one word" and end == len(words) and 0 < start < 3:
             return self._verbs.isdisjoint(words)  # "Varizes não"

@@ -51,6 +51,8 @@ class Tagger:
             meaning, end = self._longest(stems, start) if stems[start] in root else (None, start + 1)
             if meaning and meaning.sites and end > start + 1:
                 meaning, end = self._unless_it_cuts_a_name(stems, start, end, meaning)
+            if meaning and meaning.sites and end > start + 1 and self._hides_a_site(meaning, stems[start], regions):
+                meaning, end = root[stems[start]][MEANING], start + 1
             if meaning and "no contrast" in meaning.roles and self._is_followed_by_a_leak(stems, end):
                 meaning, end = root[stems[start]].get(MEANING), start + 1  # "Without contrast extravasation"
             if end == start + 1 and words[start] in exact:
@@ -121,6 +123,14 @@ class Tagger:
             if shorter is not None and shorter.sites:
                 return shorter, stop
         return meaning, end
+
+    def _hides_a_site(self, meaning: Meaning, first: str, regions: frozenset[str]) -> bool:
+        """In a pelvis, "reto inferior" is the rectum and no muscle of the eye."""
+        if meaning.findings or any(not site.within.isdisjoint(regions) for site in meaning.sites):
+            return False
+        word = self._vocabulary.trie[first].get(MEANING)
+        is_far = not self._unless_far(meaning, regions).sites
+        return is_far and word is not None and any(not s.tissue and s.within & regions for s in word.sites)
 
     def _drop_strays(self, tags: list[Tag], regions: frozenset[str]) -> None:
         """Outside the exam, an adjective is no site of a disease that has its own: "isthmic spondylolisthesis"."""

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from pathlib import Path
 
+from overread.text.words import fold
+
 DATA = Path(__file__).parent / "data"
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
@@ -37,3 +39,9 @@ def read_lists(path: Path) -> dict[str, list[str]]:
 @cache
 def word_lists(locale: str, name: str) -> dict[str, list[str]]:
     return read_lists(DATA / locale / f"{name}.txt")
+
+
+@cache
+def shared_words(heading: str) -> frozenset[str]:
+    """A list of `grammar.txt` in both languages, for words that cannot be mistaken for the other language's."""
+    return frozenset(fold(word) for locale in ("en-US", "pt-BR") for word in word_lists(locale, "grammar")[heading])

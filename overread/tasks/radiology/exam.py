@@ -9,12 +9,11 @@ from pathlib import Path
 from overread.text.lexicon import Entry, read_entries
 from overread.text.phrases import Phrases
 from overread.text.tokens import Sentence, sentences
-from overread.text.wordlists import expand, read_lists
+from overread.text.wordlists import expand, read_lists, shared_words
 
 DATA = Path(__file__).parent / "data"
 _CAPITAL_E = re.compile(r"(?<=[a-zà-ú] )E(?= )")  # "us mama E puérpera"
 _UNENHANCED = ("US", "XR", "MG")
-_CANCER = frozenset(("ca", "cancer", "carcinoma", "neo"))
 _NOT_PLACES = frozenset(("vein", "artery"))
 
 
@@ -31,6 +30,7 @@ class Exam:
     angiographic: bool
     stems: frozenset[str] = field(default=frozenset(), compare=False)
     """All its words, which may say why it was asked for."""
+    locale: str = "en-US"
 
     @property
     def places(self) -> frozenset[str]:
@@ -99,13 +99,14 @@ def read_exam(text: str, locale: str) -> Exam:
         contrast=True if "with" in contrast else False if unenhanced else None,
         angiographic="angio" in said,
         stems=frozenset(stem for sentence in found for stem in sentence.stems),
+        locale=locale,
     )
 
 
 def _is_of_a_cancer(words: list[str], start: int, end: int) -> bool:
     """In "rx bacia ca próstata", the prostate is why the exam was asked for, and no part of it."""
     before = [word for word in words[:start] if word not in ("de", "of")][-1:]
-    return not _CANCER.isdisjoint((*before, *words[end : end + 1]))
+    return not shared_words("cancer").isdisjoint((*before, *words[end : end + 1]))
 
 
 def _ends_in_left(sentence: Sentence) -> bool:

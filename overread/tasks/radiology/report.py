@@ -6,6 +6,7 @@ from functools import cached_property
 from overread.files import compose
 from overread.tasks.base import Case
 from overread.tasks.radiology.alignment.conflict import Conflict
+from overread.tasks.radiology.alignment.rivals import speaks_of_flow
 from overread.tasks.radiology.alignment.whole import Alignment
 from overread.tasks.radiology.coverage import Coverage, coverage
 from overread.tasks.radiology.exam import Exam, read_exam
@@ -74,7 +75,7 @@ class Report:
     def is_unenhanced(self) -> bool:
         """The exam says so; or it leaves that open, and neither the dictation nor the technique speaks of contrast."""
         dictated = [passage for passage in self.dictation if passage.contrast]
-        if self.exam.modalities == ("US",):  # Where "hypovascular" speaks of Doppler.
+        if self.exam.modalities == ("US",):  # Where "enhancement" may be of sound.
             dictated = [passage for passage in dictated if any("contrast" in s.roles for s in passage.statements)]
         if self.exam.contrast or dictated:
             return False
@@ -83,6 +84,14 @@ class Report:
         technique = [*self.passages.get("preamble", ()), *self.passages.get("technique", ())]
         is_stated = self.exam.angiographic or self.titled.contrast or any(passage.contrast for passage in technique)
         return bool(self.exam.modalities) and not is_stated
+
+    @property
+    def with_contrast(self) -> list[Passage]:
+        """The sentences that speak of contrast as given. In an ultrasound, "hypovascular" speaks of Doppler."""
+        found = [passage for section in self.passages.values() for passage in section if passage.contrast]
+        if self.exam.modalities != ("US",):
+            return found
+        return [p for p in found if not speaks_of_flow(p) or any("contrast" in s.roles for s in p.statements)]
 
     @cached_property
     def alignment(self) -> Alignment:

@@ -110,7 +110,7 @@ def reversed_trend(conclusion: Matching, dictated: list[Statement]) -> Iterator[
     given = frozenset().union(*(one.attributes["trend"] for one in trends))
     new = [one for one in trends if "new" in one.attributes["trend"]]
     for denial in conclusion.denials if new else ():
-        is_general = not denial.findings or denial.findings[0].name == "lesion"
+        is_general = not denial.kinds or "lesion" in (finding.name for finding in denial.findings[:1])
         if (
             "new" in denial.attributes.get("trend", ()) and is_general and not denial.roles & {"rest", "contralateral"}
         ) and (nearness(whereabouts(denial), whereabouts(new[0])) != ELSEWHERE):

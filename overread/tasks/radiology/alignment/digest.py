@@ -12,6 +12,7 @@ from overread.text.vocabulary import Values
 
 ROOT = 5
 """Words that share this many letters are taken for one."""
+_ASIDES = frozenset(("advice", "caveat", "history", "called normal"))
 
 
 class Digest:
@@ -46,6 +47,18 @@ class Digest:
     def _sided(self) -> list[tuple[Site, Values | None]]:
         found = ((site, claim.attributes.get("side")) for claim in self.claims for site in whereabouts(claim))
         return list(dict.fromkeys(pair for pair in found if not is_wide(pair[0])))
+
+    @cached_property
+    def placed(self) -> dict[Site, Statement]:
+        """The sites that its claims name in their own words."""
+        own = (claim for claim in self.claims if "site" not in claim.inherited and claim.roles.isdisjoint(_ASIDES))
+        return {site: claim for claim in own for site in narrowest(claim.sites) if site.parents and not site.tissue}
+
+    @cached_property
+    def claimed(self) -> list[Site]:
+        """The particular sites of its claims, named or implied."""
+        sites = (site for claim in self.claims for site in (*claim.sites, *whereabouts(claim)))
+        return narrowest([site for site in dict.fromkeys(sites) if not is_wide(site)])
 
     @cached_property
     def cleared_sites(self) -> set[Site]:

@@ -1,6 +1,5 @@
 """What a dictation leaves to be understood from its order: that it opens with history, and that a side carries on."""
 
-from functools import cache
 from itertools import pairwise, takewhile
 
 from overread.tasks.radiology.alignment.likeness import DESCRIBES, is_unlisted, is_wide, relation, touching
@@ -10,8 +9,7 @@ from overread.text.lexicon import INCIDENTAL
 from overread.text.negation import AFFIRMED, UNCERTAIN
 from overread.text.scales import UNNAMED
 from overread.text.statements import NORMAL, Passage, Statement
-from overread.text.wordlists import word_lists
-from overread.text.words import fold
+from overread.text.wordlists import shared_words
 
 _MECHANISMS = frozenset(("injury", "sprain"))
 _KNOWN = _MECHANISMS | {"postoperative", "device", "malignancy"}
@@ -61,12 +59,6 @@ def _mark_history(dictation: list[Passage], exam: Exam) -> None:
                 claim.roles.add("history")
 
 
-@cache
-def _words(heading: str) -> frozenset[str]:
-    """Those of both languages, which have none in common."""
-    return frozenset(fold(word) for locale in ("en-US", "pt-BR") for word in word_lists(locale, "grammar")[heading])
-
-
 def _is_observed(claim: Statement) -> bool:
     """In "s/p CABG, second wire fractured", the history has ended."""
     is_found = claim.polarity == AFFIRMED and bool(claim.findings) and claim.roles.isdisjoint(("symptom", "history"))
@@ -106,11 +98,15 @@ def _is_clinical(claim: Statement, exam: Exam, *, first: bool) -> bool:
 def _is_background(claim: Statement) -> bool:
     """“Staging”, “paralysis after aortic repair”, “seminoma, orchiectomy” and “pelvic trauma, unstable”."""
     words, others = claim.passage.sentence.words, claim.passage.statements
-    is_sequel = not _words("after").isdisjoint(words) and ("postoperative" in claim.kinds or is_unlisted(claim))
+    is_sequel = not shared_words("after").isdisjoint(words) and ("postoperative" in claim.kinds or is_unlisted(claim))
     is_treated = "malignancy" in claim.kinds and any("postoperative" in other.kinds for other in others)
     is_mechanism = any(f.name in _MECHANISMS for f in claim.findings[:1]) and any(map(is_wide, claim.sites[:1]))
     is_unqualified = claim.attributes.keys() <= {"stability"}
-    return is_sequel or not _words("follow up").isdisjoint(words) or (is_unqualified and (is_treated or is_mechanism))
+    return (
+        is_sequel
+        or not shared_words("follow up").isdisjoint(words)
+        or (is_unqualified and (is_treated or is_mechanism))
+    )
 
 
 def _carry_sides(dictation: list[Passage]) -> None:

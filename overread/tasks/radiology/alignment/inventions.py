@@ -25,6 +25,7 @@ from overread.tasks.radiology.alignment.likeness import (
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.pairs import Pair
+from overread.tasks.radiology.alignment.scope import SOFT
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.lexicon import INCIDENTAL, SIGN, SIGNIFICANT, URGENT, Site
 from overread.text.negation import NEGATED, UNCERTAIN
@@ -63,9 +64,11 @@ class Support:
 
     def _if_denied(self, claim: Statement, matching: Matching) -> Iterator[Suspicion]:
         """What is ordinary needs no support, unless it was dictated as absent: an embryo."""
-        is_ordinary = any(finding.ordinary for finding in claim.findings) and claim not in matching.chosen
-        for denial in self._denials if is_ordinary else ():
-            if denial.findings == claim.findings and claim.passage in matching.homes.get(denial.passage, ()):
+        is_ordinary = any(finding.ordinary for finding in claim.findings) or "called normal" in claim.roles
+        is_free = claim not in matching.chosen or matching.chosen[claim].relation < KIN
+        for denial in self._denials if is_ordinary and is_free and claim.roles.isdisjoint(SOFT) else ():
+            is_about = claim.rank > SIGN or claim.passage in matching.homes.get(denial.passage, ())
+            if is_about and any(finding.name in claim.kinds for finding in denial.findings[:1]):
                 yield Suspicion("affirmed", "negation", "affirms what was denied", denial, claim)
 
     def _is_unknown(self, claim: Statement, matching: Matching) -> bool:

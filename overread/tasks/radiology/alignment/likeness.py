@@ -1,6 +1,7 @@
 """How alike two statements are in what they name and where."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from overread.text.derivation import UNLISTED
 from overread.text.lexicon import SIGN, Finding, Site
@@ -15,8 +16,10 @@ _WIDE = frozenset(("lesion", "abnormality", "signal_change", "injury", "variant"
 _GENERAL = frozenset(("lesion", "mass", "nodule", "neoplasm", "inflammation", "infection", "enlargement"))
 _SKELETON = frozenset(("bone", "joint", "spine", "upper_limb", "lower_limb", "chest_wall"))
 _ROOT = 6  # Unlisted words that share this many letters are one word.
+_RECENT = 512  # Many rules ask the same of one report's statements, which do not change once they are paired.
 
 
+@lru_cache(maxsize=_RECENT)
 def relation(reported: Statement, dictated: Statement) -> int:
     best = UNRELATED
     for said in reported.findings:
@@ -66,11 +69,13 @@ def is_unlisted(statement: Statement) -> bool:
     return not statement.findings or statement.findings[0].name[0] == UNLISTED or "abnormality" in statement.kinds
 
 
+@lru_cache(maxsize=_RECENT)
 def roots(statement: Statement) -> set[str]:
     names = [finding.name[1:] for finding in statement.findings if finding.name[0] == UNLISTED]
     return {word[:_ROOT] for word in (*statement.unknown, *names) if len(word) > 2}
 
 
+@lru_cache(maxsize=_RECENT)
 def all_roots(statement: Statement) -> set[str]:
     return {
         stem[:_ROOT] for stem in (*statement.term, *statement.passage.sentence.stems[statement.start : statement.end])
@@ -85,6 +90,7 @@ def shares_a_word(one: Statement, other: Statement) -> bool:
     )
 
 
+@lru_cache(maxsize=_RECENT)
 def whereabouts(statement: Statement) -> list[Site]:
     """The sites that it names, and those that its finding implies where these add something."""
     named = [site for site in statement.sites if not site.tissue]

@@ -192,7 +192,9 @@ def _has_lost_its_size(given: Statement, findings: Matching, conclusion: Matchin
     parts = (findings, conclusion)
     sizes = [measure for part in parts for passage in part.passages for measure in passage.measures]
     about = [pair for part in parts for pair in part.chosen.values() if pair.dictated is given]
-    return not shared(given.measures, sizes) and not any(pair.is_firm or pair.reported.measures for pair in about)
+    return not shared(given.measures, sizes) and not any(
+        (pair.is_firm and not pair.is_doubtful) or pair.reported.measures for pair in about
+    )
 
 
 def _is_twin(one: Statement, other: Statement) -> bool:

@@ -12,9 +12,7 @@ from overread.tasks.radiology.exam import DATA
 from overread.text.lexicon import Finding
 from overread.text.negation import AFFIRMED
 from overread.text.statements import Passage, Statement
-from overread.text.wordlists import read_lists
-
-_FLOW = ("flow", "flux", "vascular")  # The roots, in both languages
+from overread.text.wordlists import read_lists, shared_words
 
 
 @cache
@@ -58,7 +56,8 @@ def _conflict(gone: Finding, said: Finding, given: Statement, claim: Statement) 
 
 
 def speaks_of_flow(passage: Passage) -> bool:
-    return any(word.startswith(_FLOW) for word in passage.sentence.words)
+    roots = tuple(shared_words("root flow"))
+    return any(word.startswith(roots) for word in passage.sentence.words)
 
 
 def _lost_flow(claim: Statement, dictation: list[Passage], part: Matching) -> Iterator[Suspicion]:

@@ -1,10 +1,15 @@
 """Whether a denial, or a normal statement, reaches a claim."""
 
 from overread.tasks.radiology.alignment.attributes import KINDS, LISTING, reach
+from overread.tasks.radiology.alignment.digest import Digest
 from overread.tasks.radiology.alignment.likeness import (
+    ELSEWHERE,
+    are_nested,
     is_unlisted,
     is_wide,
     narrowest,
+    nearness,
+    own_sites,
     roots,
     touching,
     whereabouts,
@@ -15,6 +20,7 @@ from overread.text.statements import NORMAL, Statement
 SOFT = frozenset(("advice", "caveat", "past"))
 """Roles that take the force out of a statement."""
 PARTIAL = frozenset(("rest", "contralateral"))
+_MOST_DENIALS = 60  # Keeps the cost linear.
 
 
 def denies(denial: Statement, claim: Statement, *, strictly: bool) -> bool:
@@ -130,3 +136,25 @@ def _stands_for(site: Site, place: Site) -> bool:
     return site.name in place.within or (
         place.name in site.parents and site.name in (f"{place.name}_tendon", f"{place.name}_joint")
     )
+
+
+def sides_fit(one: Statement, other: Statement) -> bool:
+    """No side or level sets the two apart."""
+    both = LISTING & one.attributes.keys() & other.attributes.keys()
+    return all(not one.attributes[axis].isdisjoint(reach(axis, other.attributes[axis])) for axis in both)
+
+
+def is_repeated(denial: Statement, text: Digest) -> bool:
+    """Another text denies the same, or calls the site normal, in a sentence that finds nothing wrong there."""
+    denied, here = {finding.name for finding in denial.findings} or denial.kinds, own_sites(denial)
+    for other in text.denials[:_MOST_DENIALS]:
+        if other.kinds:
+            is_alike = not denied.isdisjoint(other.kinds) or any(f.name in denial.kinds for f in other.findings)
+            is_alike = is_alike and nearness(here, own_sites(other)) != ELSEWHERE
+        elif other.polarity == NORMAL:
+            is_alike = are_nested(here, other.sites) and not any(s.positive for s in other.passage.statements)
+        else:
+            is_alike = not roots(denial).isdisjoint(roots(other))
+        if is_alike and sides_fit(denial, other):
+            return True
+    return False

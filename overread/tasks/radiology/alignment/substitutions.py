@@ -90,7 +90,7 @@ def _sites(passage: Passage, source: Passage, dictation: Digest, section: Digest
         for new in (site for site in said if _are_artery_and_vein(site, gone) and site not in dictation.sites):
             yield f"{gone.name} became {new.name}".replace("_", " "), "site"
     for new in (site for site in said if not touching([site], given) and not touching([site], dictation.sites)):
-        for gone in (site for site in given if _are_kin(new, site) and not touching([site], section.sites)):
+        for gone in (s for s in given if _are_kin(new, s) and not touching([s], section.sites + passage.sites)):
             if are_rivals(new, gone) and are_of_a_sort(new, gone) and not is_spelled_in(gone, source, passage):
                 yield f"{gone.name} became {new.name}".replace("_", " "), "site"
 

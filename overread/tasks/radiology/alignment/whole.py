@@ -24,7 +24,7 @@ from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.substitutions import addresses, substitutions
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.tasks.radiology.alignment.weighing.cues import Cues
-from overread.tasks.radiology.alignment.weighing.weights import STRICT, SURE, UNSURE, family, points_of
+from overread.tasks.radiology.alignment.weighing.weights import ALSO, STRICT, SURE, UNSURE, family, points_of
 from overread.tasks.radiology.exam import Exam
 from overread.text.statements import Passage, Statement
 
@@ -56,7 +56,7 @@ class Alignment:
                 continue
             first = found.setdefault((family(one), one.kind, one.problem, one.texts, one.rule in STRICT), one)
             if first.rule != one.rule:
-                first.cues += (f"also: {one.rule}", *one.cues)
+                first.cues += (ALSO + one.rule, *one.cues)
         self.suspicions = [one for one in found.values() if one.kind != _DROPPED]
         """All that the rules have noticed."""
         self._dropped = [one for one in found.values() if one.kind == _DROPPED]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from overread.tasks.radiology.alignment.leads.antonyms import antonyms
 from overread.tasks.radiology.alignment.leads.body import against_the_body
 from overread.tasks.radiology.alignment.leads.codes import other_codes
 from overread.tasks.radiology.alignment.leads.comparisons import other_dominance, other_trends, turned_relation
@@ -9,17 +10,22 @@ from overread.tasks.radiology.alignment.leads.crossings import crossed, turned_s
 from overread.tasks.radiology.alignment.leads.diagnoses import diagnoses
 from overread.tasks.radiology.alignment.leads.differences import differing, one_sided, other_sites, other_values, pooled
 from overread.tasks.radiology.alignment.leads.escalations import escalations
+from overread.tasks.radiology.alignment.leads.lapses import lapsed_denials
 from overread.tasks.radiology.alignment.leads.leftovers import unconcluded, unnamed, unpaired
 from overread.tasks.radiology.alignment.leads.mirrors import mirrored
+from overread.tasks.radiology.alignment.leads.moves import moves
 from overread.tasks.radiology.alignment.leads.novelties import other_prefixes, unheard_sites
 from overread.tasks.radiology.alignment.leads.oppositions import perhaps_affirmed, perhaps_denied, turned_roots
 from overread.tasks.radiology.alignment.leads.reassurance import against_category, reassurances, sound_devices
 from overread.tasks.radiology.alignment.leads.reversals import restored_flow, reversals
 from overread.tasks.radiology.alignment.leads.spread import turned_spread
+from overread.tasks.radiology.alignment.leads.strays import strays
+from overread.tasks.radiology.alignment.leads.summaries import replacements, unfounded_denials
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 
 _BY_SECTION = (
+    moves,
     differing,
     one_sided,
     other_values,
@@ -45,6 +51,11 @@ _BY_SECTION = (
 
 
 def leads(scene: Scene) -> Iterator[Suspicion]:
+    yield from strays(scene)
+    yield from lapsed_denials(scene)
+    yield from unfounded_denials(scene)
+    yield from replacements(scene)
+    yield from antonyms(scene)
     yield from unnamed(scene)
     yield from unconcluded(scene)
     yield from diagnoses(scene)

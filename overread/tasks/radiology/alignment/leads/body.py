@@ -29,7 +29,7 @@ from overread.text.statements import NORMAL, Statement
 
 _MOST = 40  # Keeps the cost linear.
 _ASIDES = SOFT | {"history", "called normal"}
-_KEPT = LISTING | {"height", "width", "depth", "length", "part", "grade", "extent", "age"}
+_KEPT = LISTING | {"height", "width", "depth", "length", "part", "grade", "extent", "age", "number", "nature"}
 
 
 def against_the_body(scene: Scene) -> Iterator[Suspicion]:
@@ -62,7 +62,7 @@ def _other_values(claim: Statement, body: list[Statement], scene: Scene) -> Iter
             continue
         if all(said.isdisjoint(reach(axis, one.passage.attributes.get(axis, said))) for one in alike):
             for pair in filter(None, (scene.findings.chosen.get(one) for one in alike)):
-                given = pair.dictated.attributes.get(axis)
+                given = pair.dictated.attributes.get(axis) or pair.reported.attributes.get(axis)
                 if given and said.isdisjoint(reach(axis, given)):
                     problem = f"{spell(axis, given)} became {spell(axis, said)}"
                     yield Suspicion("body's value", KINDS[axis], problem, pair.dictated, claim, (axis_cue(axis),))

@@ -19,9 +19,10 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     """It is better, worse or stable, where the dictation says another of the three."""
     dictated = {passage: trend for passage in scene.dictation.passages if (trend := _trend(passage))}
     for claim, link in scene.findings.chosen.items() if part is scene.conclusion else ():
-        if len(link.dictated.passage.measures) > 1 and (trend := _trend(claim.passage)):
-            dictated.setdefault(link.dictated.passage, trend)  # The findings say which size is the earlier one.
+        if trend := _trend(claim.passage):
+            dictated.setdefault(link.dictated.passage, trend)  # The findings spell out what the dictation left terse.
     given = frozenset().union(*dictated.values())
+    body = frozenset().union(*map(_trend, scene.findings.passages)) if dictated and part is scene.conclusion else given
     for passage in part.digest.affirming.passages if dictated else ():
         said = _trend(passage)
         if not said or any("advice" in s.roles and "trend" in s.attributes for s in passage.statements):
@@ -38,6 +39,7 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
                 "it is called new": "new" in said,
             }
             rule = "new trend" if said.isdisjoint(given) and (own or "new" not in said) else "other trend"
+            rule = "trend of its own" if rule == "new trend" and body is not given and body.isdisjoint(said) else rule
             kind = "conclusion" if part is scene.conclusion else "grade"
             problem = f"{spell('trend', was)} became {spell('trend', said)}"
             yield Suspicion(rule, kind, problem, next(iter(own or dictated)), passage, holding(cues))
@@ -45,7 +47,7 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
 
 def _trend(passage: Passage) -> Values:
     stated = frozenset().union(*(s.attributes.get("trend", ()) for s in passage.statements if s.positive))
-    if any("atrophy" in s.kinds and "composed" not in s.roles for s in passage.statements):
+    if "better" in stated and any("atrophy" in s.kinds and "composed" not in s.roles for s in passage.statements):
         return frozenset()  # To shrink is then to worsen.
     is_only_earlier = bool(passage.measures) and all(measure.prior for measure in passage.measures)
     sized = passage.previous

@@ -130,6 +130,10 @@ def pooled(scene: Scene, part: Matching) -> Iterator[Suspicion]:
         }
         kind, was = KINDS.get(axis, "category"), gone or given
         rule = f"other {kind}" if gone and (kind in ("category", "level") or axis == "side") else "pooled"
+        if rule == "pooled" and gone and gone.isdisjoint(elsewhere):
+            rule = "pooled throughout"
+        elif rule == "pooled" and gone and new.isdisjoint(elsewhere):
+            rule = "pooled in one section"
         problem = f"{spell(axis, was)} became {spell(axis, new)}"
         yield Suspicion(rule, kind, problem, dictated[axis][min(was)], written[axis][min(new)], holding(cues))
 

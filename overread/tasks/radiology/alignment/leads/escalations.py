@@ -123,6 +123,7 @@ def _cues(claim: Statement, scene: Scene, part: Matching) -> tuple[str, ...]:
     apart = claim.findings[0].signs - wider - claim.kinds
     cues = {
         "none of the signs that set it apart was dictated": bool(apart) and apart.isdisjoint(scene.dictation.kinds),
+        "a sign that sets it apart is denied": not apart.isdisjoint(scene.dictation.denied),
         "all that was dictated there was understood": not any(
             g.unknown or not g.findings for g, at in scene.places.items() if nearness(here, at) != ELSEWHERE
         ),

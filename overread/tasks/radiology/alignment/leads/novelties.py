@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.digest import Digest
-from overread.tasks.radiology.alignment.likeness import are_of_a_sort, are_rivals, is_spelled_in, narrowest, touching
+from overread.tasks.radiology.alignment.likeness import are_of_a_sort, are_rivals, is_spelled_in, touching
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.substitutions import OPPOSITE, prefixed
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.lexicon import Site
-from overread.text.statements import Passage, Statement
-
-_ASIDES = frozenset(("advice", "caveat", "history", "called normal"))
+from overread.text.statements import Passage
 
 
 def unheard_sites(scene: Scene, part: Matching) -> Iterator[Suspicion]:
-    dictated, written = _placed(scene.dictation), _placed(part.digest)
+    dictated, written = scene.dictation.placed, part.digest.placed
     other = scene.other_part(part).digest
     gone = [site for site in dictated if not _holds_any(site, list(written))]
     for new in (site for site in written if gone and not _holds_any(site, [*dictated, *scene.dictation.sites])):
@@ -35,12 +33,6 @@ def unheard_sites(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             }
             problem = f"{was.name} became {new.name}".replace("_", " ")
             yield Suspicion("other place", "site", problem, given, said, holding(cues))
-
-
-def _placed(text: Digest) -> dict[Site, Statement]:
-    """The sites that its claims name in their own words."""
-    own = (claim for claim in text.claims if "site" not in claim.inherited and claim.roles.isdisjoint(_ASIDES))
-    return {site: claim for claim in own for site in narrowest(claim.sites) if site.parents and not site.tissue}
 
 
 def _holds_any(site: Site, others: list[Site]) -> bool:

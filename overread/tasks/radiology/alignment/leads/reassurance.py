@@ -76,7 +76,8 @@ def against_category(scene: Scene) -> Iterator[Suspicion]:
     classes = {value for _, value in rated if value.isdigit()}
     lesions = {given.passage for given in scene.places if is_required(given) and "history" not in given.roles}
     for claim in scene.conclusion.claims if classes else ():
-        if claim.polarity != AFFIRMED or not claim.roles.isdisjoint(("advice", "history", "past")):
+        is_doubted = claim.polarity != AFFIRMED and not ("malignancy" in claim.kinds and "inferred" in claim.roles)
+        if is_doubted or not claim.roles.isdisjoint(("advice", "history", "past")):
             continue
         if classes <= {"1", "2"} and _sounds_suspect(claim) and not any(map(_sounds_suspect, scene.places)):
             yield Suspicion(
@@ -84,7 +85,10 @@ def against_category(scene: Scene) -> Iterator[Suspicion]:
             )
         pair = scene.conclusion.chosen.get(claim)
         is_the_one = pair is not None and (
-            is_suspect(pair.dictated) or len(lesions) == 1 or pair.dictated.passage is scene.dictation.passages[0]
+            is_suspect(pair.dictated)
+            or len(lesions) == 1
+            or all(one.passage is claim.passage for one in scene.conclusion.claims if one.findings)
+            or pair.dictated.passage is scene.dictation.passages[0]
         )
         is_benign = claim.has("nature", "benign") and not any(given.has("nature", "benign") for given in scene.places)
         if classes <= {"4", "5", "6"} and is_benign and is_the_one:

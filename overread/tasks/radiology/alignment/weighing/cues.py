@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from overread.tasks.radiology.alignment.digest import Digest
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.scope import is_repeated
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.tasks.radiology.alignment.weighing import standing
 from overread.tasks.radiology.alignment.weighing.echoes import sentence_echoes, statement_echoes
@@ -39,6 +41,8 @@ class Cues:
         scene, form = self._scene, statement_form(statement, self._scene.exam.sites)
         if statement.passage.section == "dictation":
             yield from _under("dictated", form)
+            if not statement.positive:
+                return
             yield from _under("dictated, findings", statement_echoes(statement, scene.findings.digest))
             yield from _under("dictated, findings", standing.of_dictated(statement, scene.findings))
             yield from _under("dictated, conclusion", standing.of_dictated(statement, scene.conclusion))
@@ -75,6 +79,10 @@ class Cues:
         if isinstance(given, Statement):
             yield from _under("dictated", self._overlap.cues(given, part.digest, passage))
             yield from _under("dictated, this section", standing.of_dictated(given, part) if passage else ())
+        if isinstance(given, Statement) and not given.positive:
+            yield from _under("dictated denial", _repetitions(given, part.digest, scene.other_part(part).digest))
+        if isinstance(said, Statement) and not said.positive:
+            yield from _under("reported denial", _repetitions(said, scene.dictation, scene.other_part(part).digest))
         if isinstance(said, Statement):
             yield from _under("reported", self._overlap.cues(said, scene.dictation, source))
         if source and passage:
@@ -93,6 +101,11 @@ class Cues:
                 yield from standing.of_sites(given, said, scene)
             elif suspicion.axis in given.attributes and suspicion.axis in said.attributes:
                 yield from standing.of_values(suspicion.axis, given, said, scene)
+
+
+def _repetitions(denial: Statement, opposed: Digest, other: Digest) -> Iterator[str]:
+    yield f"the opposed text {'repeats' if is_repeated(denial, opposed) else 'lacks'} it"
+    yield f"the other section {'repeats' if is_repeated(denial, other) else 'lacks'} it"
 
 
 def _under(subject: str, cues: Iterable[str]) -> list[str]:

@@ -10,6 +10,9 @@ from overread.tasks.radiology.exam import DATA
 WEIGHTS = DATA / "weights.txt"
 ANY = "any"
 """The heading of the points that count in every family."""
+RULE = "rule: "
+"""Starts the cue that names a rule, and the heading of the points that count for that rule alone."""
+ALSO = "also: "
 SURE, UNSURE = 7, -5
 """A suspicion with more points than the first is a conflict. With more than the second, a person should look."""
 STRICT = (
@@ -23,6 +26,11 @@ STRICT = (
     "unknown name",
     "in a normal exam",
     "plainly changed",
+    "unfounded denial",
+    "trend of its own",
+    "opposite word",
+    "lapsed denial",
+    "moved",
 )
 """Rules that seldom err. Each is weighed for itself, though another has noticed the same."""
 _FAMILIES = {
@@ -43,7 +51,7 @@ def family(suspicion: Suspicion) -> str:
 
 @cache
 def weights() -> dict[str, dict[str, int]]:
-    """By family, then by cue."""
+    """By family or rule, then by cue. A family's points include those that count everywhere."""
     found: dict[str, dict[str, int]] = {}
     points: dict[str, int] = {}
     for line in WEIGHTS.read_text(encoding="utf-8").splitlines():
@@ -53,9 +61,22 @@ def weights() -> dict[str, dict[str, int]]:
             number, cue = line.split(maxsplit=1)
             points[cue] = int(number)
     shared = found.pop(ANY)
-    return {name: {cue: shared.get(cue, 0) + own.get(cue, 0) for cue in shared | own} for name, own in found.items()}
+    for name, own in found.items():
+        if not name.startswith(RULE):
+            own.update({cue: number + own.get(cue, 0) for cue, number in shared.items()})
+    return found
 
 
 def points_of(suspicion: Suspicion, cues: Iterable[str]) -> dict[str, int]:
-    table = weights()[family(suspicion)]
-    return {cue: table[cue] for cue in cues if cue in table}
+    cues, tables = set(cues), weights()
+    wide = tables[family(suspicion)]
+    found = {cue: wide[cue] for cue in sorted(cues & wide.keys())}
+    for own in (tables.get(heading, {}) for heading in rule_headings(suspicion.rule, suspicion.cues)):
+        for cue in sorted(cues & own.keys()):
+            found[cue] = found.get(cue, 0) + own[cue]
+    return found
+
+
+def rule_headings(rule: str, cues: Iterable[str]) -> list[str]:
+    """Those of each rule that noticed it."""
+    return [RULE + rule, *sorted({RULE + cue.removeprefix(ALSO) for cue in cues if cue.startswith(ALSO)})]

@@ -1,0 +1,60 @@
+"""A descriptor in place of one that excludes it, found by its words alone: "closed-lip" for "open-lip"."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.tasks.radiology.exam import DATA
+from overread.text.negation import NEGATED
+from overread.text.phrases import Phrases
+from overread.text.statements import Passage, Statement
+from overread.text.wordlists import read_lists
+
+Choice = tuple[int, int]
+"""A line of the list, and a place in that line."""
+Uses = dict[Choice, tuple[Statement, str]]
+_ASIDES = frozenset(("advice", "caveat", "past"))
+
+
+@cache
+def _descriptors(locale: str) -> Phrases[Choice]:
+    found: Phrases[Choice] = Phrases(locale)
+    lines = (line for lines in read_lists(DATA / f"opposites-{locale}.txt").values() for line in lines)
+    for number, line in enumerate(lines):
+        for place, synonyms in enumerate(line.split("/")):
+            for term in synonyms.split(","):
+                found.add(term.strip(), (number, place))
+    return found
+
+
+def antonyms(scene: Scene) -> Iterator[Suspicion]:
+    dictated = _uses(scene.dictation.affirming.passages, scene.exam.locale)
+    if not dictated:
+        return
+    body, summary = (_uses(p.digest.affirming.passages, scene.exam.locale) for p in (scene.findings, scene.conclusion))
+    for part, written, other in ((scene.findings, body, summary), (scene.conclusion, summary, body)):
+        for choice, (said, now) in written.items():
+            rivals = [one for one in dictated if one[0] == choice[0] and one not in written]
+            if choice in dictated or not rivals:
+                continue
+            given, was = dictated[rivals[0]]
+            pairs = (pair for claim in said.passage.statements for pair in part.candidates.get(claim, ()))
+            is_linked = any(pair.dictated.passage is given.passage for pair in pairs)
+            cues = {
+                "the word is new in both sections": choice in other,
+                "the other section keeps it": rivals[0] in other,
+            }
+            rule = "opposite word" if is_linked and not (choice in other and rivals[0] in other) else "perhaps opposite"
+            yield Suspicion(rule, "grade", f"“{was}” became “{now}”", given, said, holding(cues))
+
+
+def _uses(passages: list[Passage], locale: str) -> Uses:
+    found: Uses = {}
+    for passage in passages:
+        for start, end, choices in _descriptors(locale).find(passage.sentence):
+            around = [one for one in passage.statements if one.start <= start < one.end]
+            if around and all(one.polarity != NEGATED and one.roles.isdisjoint(_ASIDES) for one in around):
+                for choice in choices:
+                    found.setdefault(choice, (around[0], passage.sentence.quote(start, end)))
+    return found

@@ -1,0 +1,51 @@
+"""A finding that only the report's findings have: the dictation lacks it, and so does the report's own conclusion."""
+
+from collections.abc import Iterator
+
+from overread.tasks.radiology.alignment.attributes import shared
+from overread.tasks.radiology.alignment.conclusions import HARMLESS
+from overread.tasks.radiology.alignment.inventions import unsupported
+from overread.tasks.radiology.alignment.likeness import (
+    is_a_thing,
+    is_unlisted,
+    is_wide,
+    touching,
+    whereabouts,
+)
+from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.scope import SOFT
+from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.text.lexicon import SIGN
+from overread.text.negation import AFFIRMED
+from overread.text.statements import Statement
+
+_ASIDES = SOFT | {"history", "called normal", "inferred"}
+
+
+def strays(scene: Scene) -> Iterator[Suspicion]:
+    others = (scene.dictation, scene.conclusion.digest)
+    for claim in scene.findings.claims:
+        if not is_a_thing(claim) or claim.polarity != AFFIRMED or not claim.roles.isdisjoint(_ASIDES):
+            continue
+        if claim.findings[0].ordinary or shared(claim.measures, scene.dictation.measures):
+            continue
+        here = [site for site in whereabouts(claim) if not is_wide(site)]
+        is_apart = bool(here) and not any(touching(here, text.sites) for text in others)
+        is_new = not is_unlisted(claim) and all(f.name not in text.kinds for text in others for f in claim.findings)
+        is_sized = shared(claim.passage.measures, scene.dictation.measures)
+        if is_apart and not (is_sized or _is_sought(claim, scene)) and claim.kinds.isdisjoint(HARMLESS):
+            yield Suspicion("stray", "invented", unsupported(claim), None, claim, ("its name is new",) * is_new)
+        elif is_new and claim.rank > SIGN and claim.findings[0].name not in scene.dictation.signs:
+            cues = {"nothing dictated is a sign of it": claim.findings[0].signs.isdisjoint(scene.dictation.kinds)}
+            yield Suspicion("perhaps stray", "invented", unsupported(claim), None, claim, holding(cues))
+
+
+def _is_sought(claim: Statement, scene: Scene) -> bool:
+    """It stands for a dictated finding that no other sentence has."""
+    pair = scene.findings.chosen.get(claim)
+    if pair is None or not pair.is_firm:
+        return False
+    homes = scene.findings.homes.get(pair.dictated.passage, set())
+    is_exact = claim.findings[0].name in pair.dictated.kinds or pair.dictated.findings[0] in claim.findings
+    is_best = all(other.score <= pair.score for other in scene.findings.about[pair.dictated])
+    return (homes <= {claim.passage} and pair.dictated not in scene.conclusion.named) or (is_exact and is_best)

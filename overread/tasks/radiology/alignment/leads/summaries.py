@@ -1,0 +1,117 @@
+"""A conclusion that leaves a finding out, and has in its place something that the findings never said."""
+
+from collections.abc import Iterator
+
+from overread.tasks.radiology.alignment.conclusions import HARMLESS
+from overread.tasks.radiology.alignment.likeness import (
+    DESCRIBES,
+    ELSEWHERE,
+    KIN,
+    SAME,
+    are_nested,
+    describes,
+    is_a_thing,
+    is_unlisted,
+    nearness,
+    own_sites,
+    relation,
+    whereabouts,
+)
+from overread.tasks.radiology.alignment.omissions import is_required
+from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.scope import PARTIAL, SOFT, is_repeated, sides_fit
+from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.text.lexicon import SIGN, SIGNIFICANT
+from overread.text.negation import NEGATED
+from overread.text.statements import Statement
+
+_MOST = 30  # Keeps the cost linear.
+_ASIDES = SOFT | {"history"}
+_OPEN = frozenset(("lesion", "mass", "nodule", "collection", "abnormality", "injury", "neoplasm"))
+
+
+def unfounded_denials(scene: Scene) -> Iterator[Suspicion]:
+    """“The joint is dry”, where the findings have an effusion and deny nothing of the sort."""
+    conclusion = scene.conclusion
+    for denial in conclusion.denials[:_MOST]:
+        is_hollow = denial.polarity == NEGATED and not denial.findings
+        if is_hollow or not denial.roles.isdisjoint(SOFT | {"contralateral"}):
+            continue
+        if is_repeated(denial, scene.findings.digest) or is_repeated(denial, scene.dictation):
+            continue
+        against = [
+            (reach, claim, pair.dictated)
+            for claim, pair in list(scene.findings.chosen.items())[:_MOST]
+            if (reach := _reach(denial, claim)) and not _is_told(claim, conclusion.claims[:_MOST])
+        ]
+        if not against and (untold := _untold(denial, scene)):
+            yield Suspicion("perhaps a new denial", "conclusion", "denies what was dictated", untold, denial)
+        elif against:
+            reach, claim, given = max(against, key=lambda one: (one[0], one[1].rank))
+            cues = {
+                "it names what is denied": reach == SAME,
+                "it is a kind of what is denied": reach == KIN,
+                "it has the very site": not set(own_sites(denial)).isdisjoint(whereabouts(claim)),
+                "several findings are denied": len({one[1].findings[0] for one in against}) > 1,
+                "it is reserved": not denial.roles.isdisjoint(PARTIAL | {"narrowing"}),
+            }
+            rule = "unfounded denial" if reach >= KIN else "perhaps an unfounded denial"
+            yield Suspicion(rule, "conclusion", "denies what was dictated", given, denial, holding(cues))
+
+
+def _untold(denial: Statement, scene: Scene) -> Statement | None:
+    """The gravest dictated finding at its site that the conclusion does not name."""
+    here = whereabouts(denial)
+    near = (given for given, there in scene.places.items() if nearness(here, there) != ELSEWHERE)
+    untold = (g for g in near if is_required(g) and g not in scene.conclusion.named and sides_fit(denial, g))
+    untold = (given for given in untold if not given.findings[0].ordinary)
+    return max(untold, key=lambda given: given.rank, default=None)
+
+
+def _reach(denial: Statement, claim: Statement) -> int:
+    """How directly it goes against the claim, on the scale of relations."""
+    if not claim.findings or not claim.roles.isdisjoint(_ASIDES | {"called normal"}) or not sides_fit(denial, claim):
+        return 0
+    here, there = whereabouts(denial), whereabouts(claim)
+    if "site" not in denial.inherited and nearness(here, there) == ELSEWHERE:
+        return 0
+    denied = {finding.name for finding in denial.findings} or denial.kinds
+    if not denied:
+        is_ill = claim.rank > SIGN and claim.kinds.isdisjoint(HARMLESS)
+        return DESCRIBES if is_ill and are_nested(own_sites(denial), there) else 0
+    if not denied.isdisjoint(claim.kinds - _OPEN):
+        return SAME if any(finding.name in denied for finding in claim.findings) else KIN
+    is_its_sign = any(not denied.isdisjoint(finding.signs | finding.like) for finding in claim.findings)
+    return DESCRIBES if is_its_sign and not denial.findings else 0
+
+
+def _is_told(claim: Statement, summary: list[Statement]) -> bool:
+    there = whereabouts(claim)
+    alike = (one for one in summary if "called normal" not in one.roles and relation(one, claim) >= KIN)
+    return any(sides_fit(one, claim) and nearness(whereabouts(one), there) != ELSEWHERE for one in alike)
+
+
+def replacements(scene: Scene) -> Iterator[Suspicion]:
+    """A lipoma, where the dictation and the findings have a hematoma."""
+    summary = [claim for claim in scene.conclusion.claims[:_MOST] if claim.findings]
+    named = scene.findings.digest.kinds | scene.dictation.kinds
+    told = {name for claim in summary for name in (*claim.kinds, *claim.parts)}
+    untold = [
+        given
+        for given in scene.places
+        if given.rank > SIGN and is_required(given) and not is_unlisted(given) and given.kinds.isdisjoint(HARMLESS)
+        if all(f.name not in told | _OPEN and not f.ordinary for f in given.findings) and "modifier" not in given.roles
+    ]
+    for claim in summary if untold else ():
+        is_new = all(finding.name not in named for finding in claim.findings)
+        if is_new and is_a_thing(claim) and not is_unlisted(claim) and claim.roles.isdisjoint(_ASIDES):
+            here = whereabouts(claim)
+            near = [g for g in untold if sides_fit(claim, g) and nearness(here, scene.places[g]) != ELSEWHERE]
+            if near and claim.kinds.isdisjoint(HARMLESS):
+                given = max(near, key=lambda one: one.rank)
+                is_its_sign = any(describes(given.findings[0], finding) for finding in claim.findings)
+                is_aside = claim.is_inference or not claim.roles.isdisjoint(("modifier", "described", "verb"))
+                is_minor = given.rank < SIGNIFICANT and given is not given.passage.statements[0]
+                rule = "perhaps renamed" if is_its_sign or is_aside or is_minor else "renamed"
+                problem = f"{given.findings[0].name} became {claim.findings[0].name}".replace("_", " ")
+                yield Suspicion(rule, "conclusion", problem, given, claim, ("it is a sign of that",) * is_its_sign)
