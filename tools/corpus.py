@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mutations import mutations
+from mutations import halves, mutations
 
 from overread.grading.rubric import load_rubric
 from overread.tasks.base import Task
@@ -58,6 +58,8 @@ def _samples(row: dict[str, Any], mutates: bool) -> Iterator[Sample]:
         for old, new in variant["edits"]:
             text = text.replace(old, new)
         yield Sample(case.id, variant["label"], _noticed(task().parse(case, text)))
+        for half in () if mutates else halves(row["report"], text, variant["kind"]):
+            yield Sample(case.id, "mutation", _noticed(task().parse(case, half)))
     for text in mutations(base) if mutates else ():
         yield Sample(case.id, "mutation", _noticed(task().parse(case, text)))
 

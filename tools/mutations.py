@@ -35,6 +35,7 @@ WORDS = {
         "complication": ", com {}",
     },
 }
+DIVISIBLE = ("negation_flip", "wrong_site", "laterality_swap", "level_swap", "severity_changed", "invented_finding")
 COMPLICATIONS = ("abscess", "hemorrhage", "thrombosis", "perforation", "fistula", "foreign_body", "pseudoaneurysm")
 JOINS = {"en-US": ("with", "without"), "pt-BR": ("com", "sem")}
 TRENDS = {
@@ -56,6 +57,16 @@ def mutations(report: Report) -> Iterator[str]:
         found += [_neighbouring_site(planter, main, report), *_complicated(planter, main, words, report)]
     found += [*_turned_joins(planter, report), *_turned_trends(planter, report)]
     return (text for text in found if text is not None and text != planter.source)
+
+
+def halves(right: str, wrong: str, kind: str) -> list[str]:
+    """An error that both sections have, in only one of them. Otherwise the fit would rely on whichever is plainer."""
+    (body, heading, summary), (new_body, _, new_summary) = (text.rpartition("<b>") for text in (right, wrong))
+    if kind not in DIVISIBLE or body == new_body or summary == new_summary:
+        return []
+    is_reworded = new_summary.count(".") >= summary.count(".") and len(new_summary) > len(summary) - 10
+    found = [new_body + heading + summary, *[body + heading + new_summary] * is_reworded]
+    return [Random(wrong).choice(found)]
 
 
 def _other_sides(planter: Planter, pair: Pair, words: dict[str, str]) -> str | None:

@@ -34,6 +34,11 @@ class Dates:
                 return False
         return False
 
+    def is_another_exam(self, words: list[str], start: int) -> bool:
+        """As in "free air, not seen on the radiograph"."""
+        following = words[start : start + 3]
+        return bool(following) and following[0] in self._opens and not self._exams.isdisjoint(following)
+
     def _may_open(self, following: list[str]) -> bool:
         first = following[0]
         is_counted = (first.isdigit() or first in self._counts) and not self._spans.isdisjoint(following[1:2])

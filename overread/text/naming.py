@@ -1,5 +1,6 @@
 """What a statement's finding is, now that its site is known."""
 
+from collections.abc import Sequence
 from math import inf
 
 from overread.text.composing import TRENDS
@@ -13,6 +14,8 @@ from overread.text.vocabulary import Values, Vocabulary
 _STABLE = frozenset(("stable",))
 _WITHIN_ERROR, _LEAST_LENGTH, _SURE_LENGTH = 0.09, 1, 3
 """A change of a share this small may be none; and so may one of a millimetre, but not one of more than three."""
+_SHRUNKEN = frozenset(("atrophy", "stenosis", "height_loss", "thinning", "displacement"))
+_SWOLLEN = frozenset(("lesion", "enlargement", "dilatation", "thickening", "cavitation", "opacity", "fluid"))
 _OF_BONE = frozenset(("fracture", "lysis", "sclerosis", "osteoporosis", "osteopenia", "osteomyelitis"))
 _OF_EITHER = frozenset(("defect", "postoperative", "device", "erosion", "thickening", "deformity", "collapse"))
 
@@ -23,13 +26,13 @@ class Namer:
 
     def name(self, statement: Statement, *, terse: bool) -> None:
         """Settle its senses, kinds and rank. In `terse` text a finding may go unspoken."""
-        if (
-            len(statement.measures) > 1
-            and "trend" not in statement.attributes
-            and (trend := trend_of(statement.measures))
-        ):
+        self._settle(statement, terse)
+        is_compared = len(statement.measures) > 1 and "trend" not in statement.attributes
+        if is_compared and (trend := trend_of(statement.measures, [statement])):
             statement.attributes["trend"] = trend
             statement.inherited.add("trend")
+
+    def _settle(self, statement: Statement, terse: bool) -> None:
         if terse and statement.positive:
             statement.findings = statement.findings or self._unspoken(statement)
             if statement.findings and statement.measures and _is_node(statement) and not statement.findings[0].at:
@@ -147,8 +150,8 @@ def _as_before(statement: Statement) -> tuple[Finding, ...]:
     return next((other.findings[:1] for other in models), ())
 
 
-def trend_of(measures: list[Measure]) -> Values:
-    """What one earlier size and one present size of its kind say."""
+def trend_of(measures: list[Measure], sized: Sequence[Statement] = ()) -> Values:
+    """What one earlier size and one present size of its kind say. A kidney or a gap that shrinks may be worse."""
     before = [measure for measure in measures if measure.prior]
     now = [m for m in measures if not m.prior and len(before) == 1 and m.kind == before[0].kind]
     if len(now) != 1:
@@ -159,7 +162,13 @@ def trend_of(measures: list[Measure]) -> Values:
     error = old * _WITHIN_ERROR
     if now[0].kind == "length":
         error = min(max(error, _LEAST_LENGTH if old >= 5 * _LEAST_LENGTH else 0), _SURE_LENGTH)
-    return TRENDS[new < old] | (_STABLE if abs(new - old) <= error else frozenset())
+    is_open = new < old and bool(sized) and not any(map(_is_better_smaller, sized))
+    return TRENDS[new < old] | TRENDS[new < old and not is_open] | (_STABLE if abs(new - old) <= error else frozenset())
+
+
+def _is_better_smaller(statement: Statement) -> bool:
+    is_shrunken = not statement.kinds.isdisjoint(_SHRUNKEN)
+    return not is_shrunken and (statement.rank > SIGN or not statement.kinds.isdisjoint(_SWOLLEN))
 
 
 def _infer_grade(statement: Statement) -> None:

@@ -47,7 +47,8 @@ class Negation:
         """What was "not seen in 2022" is there now."""
         looks_back = cue.values[0] in ("denies either", "denies previous", "denies one word")
         ends = (cue.end, cue.end + 1) if cue.values[0] == "denies one word" else (cue.end,)
-        if looks_back and any(self._dates.is_earlier(words, end) for end in ends):
+        is_aside = cue.start > 0 and words[cue.start - 1] == "," and self._dates.is_another_exam(words, cue.end)
+        if looks_back and (is_aside or any(self._dates.is_earlier(words, end) for end in ends)):
             return cue._replace(values=["false cue"])
         return cue
 

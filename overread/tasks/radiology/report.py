@@ -6,7 +6,6 @@ from functools import cached_property
 from overread.files import compose
 from overread.tasks.base import Case
 from overread.tasks.radiology.alignment.conflict import Conflict
-from overread.tasks.radiology.alignment.rivals import speaks_of_flow
 from overread.tasks.radiology.alignment.whole import Alignment
 from overread.tasks.radiology.coverage import Coverage, coverage
 from overread.tasks.radiology.exam import Exam, read_exam
@@ -91,7 +90,11 @@ class Report:
         found = [passage for section in self.passages.values() for passage in section if passage.contrast]
         if self.exam.modalities != ("US",):
             return found
-        return [p for p in found if not speaks_of_flow(p) or any("contrast" in s.roles for s in p.statements)]
+        return [
+            p
+            for p in found
+            if not any("vascular" in words for words in p.contrast) or any("contrast" in s.roles for s in p.statements)
+        ]
 
     @cached_property
     def alignment(self) -> Alignment:

@@ -19,6 +19,7 @@ _OBSERVED = frozenset(("level", "grade", "segment", "clock", UNNAMED))
 
 def complete(dictation: list[Passage], exam: Exam) -> None:
     _mark_history(dictation, exam)
+    _mark_reasons(dictation)
     _carry_sides(dictation)
     _carry_sites(dictation)
     claims = [statement for passage in dictation for statement in passage.statements if statement.positive]
@@ -56,6 +57,18 @@ def _mark_history(dictation: list[Passage], exam: Exam) -> None:
         words = passage.sentence.words
         for claim in (claims[0], *takewhile(lambda claim: not _is_observed(claim), claims[1:])):
             if ":" not in words or claim.start < words.index(":"):
+                claim.roles.add("history")
+
+
+def _mark_reasons(dictation: list[Passage]) -> None:
+    """In "hepatectomy for metastases", the metastases are gone."""
+    for passage in dictation:
+        for operation, claim in pairwise(passage.statements):
+            before = passage.sentence.words[max(claim.start - 1, 0) : claim.start + 1]
+            is_done = "postoperative" in operation.kinds or (
+                "device" in operation.kinds and "history" in operation.roles
+            )
+            if is_done and not claim.measures and not shared_words("reason").isdisjoint(before):
                 claim.roles.add("history")
 
 
@@ -98,7 +111,9 @@ def _is_clinical(claim: Statement, exam: Exam, *, first: bool) -> bool:
 def _is_background(claim: Statement) -> bool:
     """“Staging”, “paralysis after aortic repair”, “seminoma, orchiectomy” and “pelvic trauma, unstable”."""
     words, others = claim.passage.sentence.words, claim.passage.statements
-    is_sequel = not shared_words("after").isdisjoint(words) and ("postoperative" in claim.kinds or is_unlisted(claim))
+    is_timed = any(measure.kind == "weeks" for measure in claim.passage.measures)
+    is_sequel = is_timed or "postoperative" in claim.kinds or is_unlisted(claim)
+    is_sequel = is_sequel and not shared_words("after").isdisjoint(words)
     is_treated = "malignancy" in claim.kinds and any("postoperative" in other.kinds for other in others)
     is_mechanism = any(f.name in _MECHANISMS for f in claim.findings[:1]) and any(map(is_wide, claim.sites[:1]))
     is_unqualified = claim.attributes.keys() <= {"stability"}

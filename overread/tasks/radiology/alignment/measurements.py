@@ -6,8 +6,11 @@ from overread.tasks.radiology.alignment.attributes import agrees, reach, shared,
 from overread.tasks.radiology.alignment.exchanges import exchanged
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.suspicion import Suspicion
+from overread.text.labels import likeness
 from overread.text.numerals import Measure
 from overread.text.statements import Passage
+
+_MOST_SIZES = 40  # Keeps the cost linear.
 
 
 def measurements(dictation: list[Passage], findings: Matching, conclusion: Matching) -> Iterator[Suspicion]:
@@ -21,7 +24,8 @@ def measurements(dictation: list[Passage], findings: Matching, conclusion: Match
             if all(agrees(value, measure.kind, given) for value in measure.values):
                 continue
             owners = [s for s in passage.statements if any(measure is own for own in s.measures)]
-            if any("advice" in owner.roles for owner in owners):
+            is_advice = any("advice" in owner.roles for owner in owners)
+            if is_advice and not (passage.section == "findings" and any(m.kind == measure.kind for m, _ in gone)):
                 continue
             alike = [(m, p) for m, p in gone if m.kind == measure.kind or "number" in (m.kind, measure.kind)]
             chosen = (findings.chosen.get(s) or conclusion.chosen.get(s) for s in passage.statements)
@@ -48,9 +52,21 @@ def measurements(dictation: list[Passage], findings: Matching, conclusion: Match
             and not any(agrees(v, measure.kind, anywhere) for v in measure.values)
         ):
             yield Suspicion("dropped", "dropped", f"{measure.text} is left out", source)
+    yield from _doubled(given, [item for item in gone if id(item[0]) not in replaced], findings.passages)
     yield from exchanged(dictation, findings.passages)
     yield from _moved(dictation, findings)
     yield from _turned_in_time(dictation, findings.passages)
+
+
+def _doubled(given: list[Measure], gone: list[tuple[Measure, Passage]], section: list[Passage]) -> Iterator[Suspicion]:
+    """One size is gone, and another stands more often than it was dictated."""
+    written = [(measure, passage) for passage in section for measure in passage.measures][:_MOST_SIZES]
+    for was, source in (item for item in gone if _is_required(*item)):
+        for now, passage in sorted(written, key=lambda item: -likeness(was, item[0])):
+            times = sum(shared([now], [other]) for other, _ in written)
+            if now.kind == was.kind and times > sum(shared([now], [other]) for other in given) > 0:
+                yield Suspicion("doubled size", "measurement", f"{was.text} became {now.text}", source, passage)
+                break
 
 
 def _is_required(measure: Measure, source: Passage) -> bool:

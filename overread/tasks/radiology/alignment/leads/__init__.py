@@ -10,7 +10,7 @@ from overread.tasks.radiology.alignment.leads.crossings import crossed, turned_s
 from overread.tasks.radiology.alignment.leads.diagnoses import diagnoses
 from overread.tasks.radiology.alignment.leads.differences import differing, one_sided, other_sites, other_values, pooled
 from overread.tasks.radiology.alignment.leads.escalations import escalations
-from overread.tasks.radiology.alignment.leads.lapses import lapsed_denials
+from overread.tasks.radiology.alignment.leads.lapses import lapsed_claims, lapsed_denials
 from overread.tasks.radiology.alignment.leads.leftovers import unconcluded, unnamed, unpaired
 from overread.tasks.radiology.alignment.leads.mirrors import mirrored
 from overread.tasks.radiology.alignment.leads.moves import moves
@@ -53,6 +53,7 @@ _BY_SECTION = (
 def leads(scene: Scene) -> Iterator[Suspicion]:
     yield from strays(scene)
     yield from lapsed_denials(scene)
+    yield from lapsed_claims(scene)
     yield from unfounded_denials(scene)
     yield from replacements(scene)
     yield from antonyms(scene)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
+from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.tasks.radiology.exam import DATA
@@ -29,24 +30,29 @@ def _descriptors(locale: str) -> Phrases[Choice]:
 
 
 def antonyms(scene: Scene) -> Iterator[Suspicion]:
-    dictated = _uses(scene.dictation.affirming.passages, scene.exam.locale)
-    if not dictated:
-        return
-    body, summary = (_uses(p.digest.affirming.passages, scene.exam.locale) for p in (scene.findings, scene.conclusion))
-    for part, written, other in ((scene.findings, body, summary), (scene.conclusion, summary, body)):
-        for choice, (said, now) in written.items():
-            rivals = [one for one in dictated if one[0] == choice[0] and one not in written]
-            if choice in dictated or not rivals:
-                continue
-            given, was = dictated[rivals[0]]
-            pairs = (pair for claim in said.passage.statements for pair in part.candidates.get(claim, ()))
-            is_linked = any(pair.dictated.passage is given.passage for pair in pairs)
-            cues = {
-                "the word is new in both sections": choice in other,
-                "the other section keeps it": rivals[0] in other,
-            }
-            rule = "opposite word" if is_linked and not (choice in other and rivals[0] in other) else "perhaps opposite"
-            yield Suspicion(rule, "grade", f"“{was}” became “{now}”", given, said, holding(cues))
+    texts = (scene.dictation, scene.findings.digest, scene.conclusion.digest)
+    dictated, body, summary = (_uses(text.affirming.passages, scene.exam.locale) for text in texts)
+    spelled = {
+        choice: (pair.dictated, words)
+        for choice, (said, words) in body.items()
+        if (pair := scene.findings.chosen.get(said))
+    }
+    yield from _exchanged(dictated, body, summary, scene.findings)
+    yield from _exchanged(spelled | dictated, summary, body, scene.conclusion)
+
+
+def _exchanged(known: Uses, written: Uses, other: Uses, part: Matching) -> Iterator[Suspicion]:
+    """`other` has the words of the report's other section."""
+    for choice, (said, now) in written.items():
+        rivals = [one for one in known if one[0] == choice[0] and one not in written]
+        if choice in known or not rivals:
+            continue
+        given, was = known[rivals[0]]
+        pairs = (pair for claim in said.passage.statements for pair in part.candidates.get(claim, ()))
+        is_linked = any(pair.dictated.passage is given.passage for pair in pairs)
+        cues = {"the word is new in both sections": choice in other, "the other section keeps it": rivals[0] in other}
+        rule = "opposite word" if is_linked and not all(cues.values()) else "perhaps opposite"
+        yield Suspicion(rule, "grade", f"“{was}” became “{now}”", given, said, holding(cues))
 
 
 def _uses(passages: list[Passage], locale: str) -> Uses:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from overread.tasks.radiology.alignment.attributes import spell
+from overread.tasks.radiology.alignment.attributes import KINDS, spell
 from overread.tasks.radiology.alignment.likeness import KIN, relation
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
@@ -39,21 +39,30 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
                 "it is called new": "new" in said,
             }
             rule = "new trend" if said.isdisjoint(given) and (own or "new" not in said) else "other trend"
-            rule = "trend of its own" if rule == "new trend" and body is not given and body.isdisjoint(said) else rule
+            rule = (
+                "trend of its own"
+                if rule == "new trend" and own and body is not given and body.isdisjoint(said)
+                else rule
+            )
             kind = "conclusion" if part is scene.conclusion else "grade"
             problem = f"{spell('trend', was)} became {spell('trend', said)}"
             yield Suspicion(rule, kind, problem, next(iter(own or dictated)), passage, holding(cues))
 
 
 def _trend(passage: Passage) -> Values:
-    stated = frozenset().union(*(s.attributes.get("trend", ()) for s in passage.statements if s.positive))
+    claims = [statement for statement in passage.statements if statement.positive]
+    stated = frozenset().union(*(claim.attributes.get("trend", ()) for claim in claims))
     if "better" in stated and any("atrophy" in s.kinds and "composed" not in s.roles for s in passage.statements):
         return frozenset()  # To shrink is then to worsen.
+    if stated == {"worse"} and any("necrosis" in s.kinds and "malignancy" in t.kinds for s in claims for t in claims):
+        return frozenset()  # More necrosis in a tumour may be a response.
     is_only_earlier = bool(passage.measures) and all(measure.prior for measure in passage.measures)
     sized = passage.previous
     while is_only_earlier and sized is not None and not sized.measures:  # "Cyst, 3 cm. Benign. Was 2 cm."
         sized = sized.previous
-    return stated or trend_of(passage.measures + (sized.measures if is_only_earlier and sized else []))
+    if is_only_earlier and sized:
+        return stated or trend_of(passage.measures + sized.measures, sized.statements)
+    return stated or trend_of(passage.measures, claims)
 
 
 def other_dominance(scene: Scene, part: Matching) -> Iterator[Suspicion]:
@@ -86,8 +95,9 @@ def _greater(one: Statement, other: Statement) -> Statement | None:
         for second in other.measures
         if first.kind == second.kind and not (first.prior or second.prior)
     ]
-    if "grade" in one.attributes and "grade" in other.attributes and not amounts:
-        amounts = [(int(max(one.attributes["grade"])), int(max(other.attributes["grade"])))]
+    for axis in sorted(one.attributes.keys() & other.attributes.keys() - (KINDS.keys() - {"grade"})):
+        classes = max(one.attributes[axis])[0], max(other.attributes[axis])[0]
+        amounts += [(int(classes[0]), int(classes[1]))] if all(map(str.isdigit, classes)) and not amounts else []
     return next((one if first > second else other for first, second in amounts if first != second), None)
 
 

@@ -129,7 +129,10 @@ def turned_sides(scene: Scene, part: Matching) -> Iterator[Suspicion]:
         said = written.get(key, {})
         if len(given) == len(said) == 1 and given.keys() != said.keys():
             ((was, source),), ((now, claim),) = given.items(), said.items()
-            is_alike = not (source.findings and claim.findings) or relation(claim, source) >= DESCRIBES
+            others = (one for one in scene.dictation.claims[:_MOST_REPORTED] if one.attributes.get("side", was) == was)
+            is_alike = not (source.findings and claim.findings) or any(relation(claim, g) >= DESCRIBES for g in others)
+            pair = part.chosen.get(claim)
+            is_alike = is_alike and not (pair and pair.is_firm and pair.dictated.attributes.get("side") == now)
             if is_alike and len(was) == len(now) == 1 and "side" not in source.inherited | claim.inherited:
                 cues = (f"its {key[0]} has turned",)
                 problem = f"{spell('side', was)} became {spell('side', now)}"

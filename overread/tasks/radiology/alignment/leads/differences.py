@@ -130,7 +130,9 @@ def pooled(scene: Scene, part: Matching) -> Iterator[Suspicion]:
         }
         kind, was = KINDS.get(axis, "category"), gone or given
         rule = f"other {kind}" if gone and (kind in ("category", "level") or axis == "side") else "pooled"
-        if rule == "pooled" and gone and gone.isdisjoint(elsewhere):
+        if axis == "side" and not gone and part is scene.conclusion and new.isdisjoint(elsewhere):
+            rule = "added side"
+        elif rule == "pooled" and gone and gone.isdisjoint(elsewhere):
             rule = "pooled throughout"
         elif rule == "pooled" and gone and new.isdisjoint(elsewhere):
             rule = "pooled in one section"

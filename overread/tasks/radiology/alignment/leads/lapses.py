@@ -1,8 +1,9 @@
-"""A dictated denial that the findings do not repeat, though a right report nearly always does."""
+"""A dictated denial or claim that a section does not repeat, where it has the opposite."""
 
 from collections.abc import Iterator
 
-from overread.tasks.radiology.alignment.leads.oppositions import AFFIRMS
+from overread.tasks.radiology.alignment.attributes import LISTING
+from overread.tasks.radiology.alignment.leads.oppositions import AFFIRMS, DENIES
 from overread.tasks.radiology.alignment.likeness import (
     ELSEWHERE,
     KIN,
@@ -11,18 +12,21 @@ from overread.tasks.radiology.alignment.likeness import (
     are_nested,
     nearness,
     own_sites,
+    relation,
     roots,
     whereabouts,
 )
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
-from overread.tasks.radiology.alignment.scope import SOFT, is_repeated, qualifiers_fit
+from overread.tasks.radiology.alignment.scope import SOFT, is_repeated, qualifiers_fit, sides_fit
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
-from overread.text.negation import AFFIRMED
+from overread.text.lexicon import Site
+from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import NORMAL, Statement
 
 _MOST = 40  # Keeps the cost linear.
 _ASIDES = SOFT | {"history", "called normal"}
+_WIDE = frozenset(("lesion", "mass", "nodule", "abnormality", "injury", "collection", "fluid"))
 
 
 def lapsed_denials(scene: Scene) -> Iterator[Suspicion]:
@@ -43,7 +47,7 @@ def lapsed_denials(scene: Scene) -> Iterator[Suspicion]:
 
 def _goes_against(claim: Statement, denial: Statement, part: Matching) -> bool:
     if denial.findings:
-        names = claim.kinds | claim.parts
+        names = claim.kinds if "incompressibility" in claim.kinds else claim.kinds | claim.parts
         is_meant = any(finding.name in names for finding in denial.findings)
         is_meant = is_meant and nearness(own_sites(denial), whereabouts(claim)) != ELSEWHERE
     elif denial.polarity == NORMAL:
@@ -61,3 +65,37 @@ def _goes_against(claim: Statement, denial: Statement, part: Matching) -> bool:
     is_marked = is_marked and not marks <= pair.dictated.attributes.keys() | pair.dictated.roles
     is_outdone = any(p.score > pair.score and p.relation == SAME for p in part.about[pair.dictated])
     return bool(denial.findings) and (is_marked or (is_outdone and denial.findings[0] in claim.findings))
+
+
+def lapsed_claims(scene: Scene) -> Iterator[Suspicion]:
+    findings = scene.findings
+    denials = [d for d in findings.denials[:_MOST] if d.polarity == NEGATED and d.roles.isdisjoint(SOFT | {"lacking"})]
+    for given, there in scene.places.items() if denials else ():
+        if given.polarity != AFFIRMED or not given.roles.isdisjoint(("advice", "history", "past")):
+            continue
+        against = [denial for denial in denials if _denies(denial, given, there)]
+        if not against or any(_keeps(claim, given, there) for claim in findings.claims[:_MOST]):
+            continue
+        for denial in [one for one in against if not is_repeated(one, scene.dictation)][:1]:
+            is_named = bool(denial.findings) and relation(denial, given) == SAME
+            is_concluded = any(_keeps(claim, given, there) for claim in scene.conclusion.claims[:_MOST])
+            cues = {"it is denied by name": is_named, "the conclusion keeps it": is_concluded}
+            is_plain = is_named and denial.attributes.keys() - denial.inherited <= given.attributes.keys() | LISTING
+            rule = "lapsed claim" if is_plain and "narrowing" not in denial.roles - given.roles else "perhaps lost"
+            yield Suspicion(rule, "negation", DENIES, given, denial, holding(cues))
+
+
+def _denies(denial: Statement, given: Statement, there: list[Site]) -> bool:
+    if denial.findings:
+        is_meant = any(finding.name in given.kinds | given.parts for finding in denial.findings)
+        is_meant = is_meant or (relation(denial, given) >= KIN and not given.kinds.isdisjoint(denial.parts))
+        is_meant = is_meant and (relation(denial, given) == SAME or denial.findings[0].name not in _WIDE)
+    else:
+        is_meant = bool(roots(denial)) and roots(denial) <= all_roots(given)
+    return is_meant and sides_fit(denial, given) and nearness(own_sites(denial), there) != ELSEWHERE
+
+
+def _keeps(claim: Statement, given: Statement, there: list[Site]) -> bool:
+    is_alike = relation(claim, given) >= KIN if given.findings else not roots(given).isdisjoint(all_roots(claim))
+    is_there = nearness(own_sites(claim), there) != ELSEWHERE and sides_fit(claim, given)
+    return is_alike and is_there and "past" not in claim.roles

@@ -30,6 +30,7 @@ STRICT = (
     "trend of its own",
     "opposite word",
     "lapsed denial",
+    "lapsed claim",
     "moved",
 )
 """Rules that seldom err. Each is weighed for itself, though another has noticed the same."""
