@@ -184,12 +184,14 @@ class GradingPool:
 
 
 _examiner: Examiner
+_YOUNG_OBJECTS = 50_000  # At Python's 700, a report outlives a few collections, and sets off those of the lexicon.
 
 
 def _start_grader(examiner: Examiner) -> None:
     global _examiner
     _examiner = examiner
     gc.freeze()  # Collecting the parent's objects would copy every page that holds one.
+    gc.set_threshold(_YOUNG_OBJECTS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
