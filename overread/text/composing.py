@@ -3,12 +3,14 @@
 from collections.abc import Collection
 from itertools import pairwise
 
+from overread.text.dates import dates
 from overread.text.lexicon import SIGN, Lexicon
 from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.segments import Segment
 from overread.text.wordlists import word_lists
 
 TRENDS = (frozenset(("worse",)), frozenset(("better",)))
+STABLE = frozenset(("stable",))
 _BOTH = frozenset(("right", "left"))
 _UNSPECIFIED_CHANGE = (("enlargement",), ("atrophy", "stenosis", "height_loss"))
 _VESSELS = ("vessel", "artery", "vein", "heart")
@@ -31,6 +33,7 @@ class Composer:
         self._missing = frozenset(grammar.get("missing", ()))
         self._worse = frozenset(grammar["worse"])
         self._changes = frozenset(grammar["change noun"])
+        self._alike, self._dates = frozenset(grammar["alike"]), dates(locale)
         self._yields = frozenset(grammar["vein yields"])
 
     def compose(self, segments: list[Segment], words: list[str], marks: list[str], cued: Collection[int]) -> None:
@@ -67,6 +70,8 @@ class Composer:
                 _if_flow(segment, marks, is_present=words[segment.end - 1] in self._present)
             if words[segment.start] in self._worse and "trend" not in segment.place.attributes and segment.findings:
                 segment.place.attributes["trend"] = TRENDS[0]  # "Worse edema", unlike "worse on the left"
+            if self._is_as_before(segment, words):
+                segment.place.attributes.setdefault("trend", STABLE)
             if "shaft" in segment.roles and len(length := segment.place.attributes.get("length", frozenset())) == 2:
                 segment.place.attributes["length"] = length - {"middle"}  # "Distal shaft"
             is_paired = segment.place.sites or "aspect" in segment.roles or "height" in segment.place.attributes
@@ -76,6 +81,13 @@ class Composer:
                 segment.place.attributes["side"] = _BOTH
         if cued and len(segments) > 1:
             _extend_denial(segments, marks)
+
+    def _is_as_before(self, segment: Segment, words: list[str]) -> bool:
+        """“Same as 2022”, “igual ao exame anterior”."""
+        if self._alike.isdisjoint(words[segment.start : segment.end]):
+            return False
+        at = next(at for at in range(segment.start, segment.end) if words[at] in self._alike)
+        return self._dates.names_a_time(words[at + 1 : at + 6])
 
     def _opacified(self, segment: Segment, words: list[str]) -> None:
         """An opacified vessel is open, and an opacified sinus is full."""

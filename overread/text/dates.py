@@ -19,6 +19,8 @@ class Dates:
 
     def is_earlier(self, words: list[str], start: int) -> bool:
         """The words from `start` on say when, and it is not now."""
+        if words[start : start + 1] == [","] and "," in words[start + 2 : start + 6]:
+            start = words.index(",", start + 2) + 1  # "Not seen, even in retrospect, in 2022"
         following = words[start : start + _REACH]
         if not following or not self._may_open(following):
             return False
@@ -33,6 +35,9 @@ class Dates:
             if word in self._ends or not (word.isalpha() or is_counted):
                 return False
         return False
+
+    def names_a_time(self, words: list[str]) -> bool:
+        return any(word in self._earlier or word in self._ago or _YEAR.match(word) for word in words)
 
     def is_another_exam(self, words: list[str], start: int) -> bool:
         """As in "free air, not seen on the radiograph"."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import inf
 
-from overread.text.composing import TRENDS
+from overread.text.composing import STABLE, TRENDS
 from overread.text.lexicon import SIGN, Finding
 from overread.text.negation import NEGATED
 from overread.text.numerals import Measure
@@ -11,7 +11,6 @@ from overread.text.scales import scale_names
 from overread.text.statements import Statement
 from overread.text.vocabulary import Values, Vocabulary
 
-_STABLE = frozenset(("stable",))
 _WITHIN_ERROR, _LEAST_LENGTH, _SURE_LENGTH = 0.09, 1, 3
 """A change of a share this small may be none; and so may one of a millimetre, but not one of more than three."""
 _SHRUNKEN = frozenset(("atrophy", "stenosis", "height_loss", "thinning", "displacement"))
@@ -158,12 +157,12 @@ def trend_of(measures: list[Measure], sized: Sequence[Statement] = ()) -> Values
         return frozenset()
     old, new = max(before[0].values), max(now[0].values)
     if new == old:
-        return _STABLE
+        return STABLE
     error = old * _WITHIN_ERROR
     if now[0].kind == "length":
         error = min(max(error, _LEAST_LENGTH if old >= 5 * _LEAST_LENGTH else 0), _SURE_LENGTH)
     is_open = new < old and bool(sized) and not any(map(_is_better_smaller, sized))
-    return TRENDS[new < old] | TRENDS[new < old and not is_open] | (_STABLE if abs(new - old) <= error else frozenset())
+    return TRENDS[new < old] | TRENDS[new < old and not is_open] | (STABLE if abs(new - old) <= error else frozenset())
 
 
 def _is_better_smaller(statement: Statement) -> bool:

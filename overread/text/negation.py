@@ -32,6 +32,7 @@ class Negation:
         self._copulas = grammar["copula"]
         self._verbs = grammar["verb"] - self._and | frozenset(word_lists(locale, "grammar")["distinct accents"])
         self._subject_denials = grammar["denied subject"]
+        self._partitives = grammar["of several"]
         self._determiners = grammar["determiner"]
         self._articles, self._singular = self._determiners & self._fillers, grammar["singular verb"]
         self._clitics = grammar.get("clitic", ())
@@ -91,6 +92,8 @@ class Negation:
                 opens = start == 0 or (kind != "lacks next" and words[start - 1] != ",")
                 last = self._reach(words, end, cues[number + 1 :], opens)
                 marks[end:last] = [mark] * (last - end)
+                subject = self._known_subject(words, start, end, last)
+                marks[end:subject] = [AFFIRMED] * (subject - end)
                 if (
                     start
                     and words[start] in self._subject_denials
@@ -98,6 +101,13 @@ class Negation:
                 ):
                     marks[start - 1] = mark  # "It invades neither the bladder nor the rectum"
         return marks
+
+    def _known_subject(self, words: list[str], start: int, end: int, last: int) -> int:
+        """Where the subject of "neither mass shows cavitation" ends. The masses are there."""
+        is_partitive = words[start] in self._subject_denials and not self._partitives.isdisjoint(words[start : end + 1])
+        verbs = (at for at in range(end + 1, last - 1) if words[at] in self._verbs and words[at] not in self._copulas)
+        verb = next(verbs, end) if is_partitive else end
+        return verb if self._or.isdisjoint(words[end:verb]) else end
 
     def denies_a_verb(self, words: list[str], cue: Match[str]) -> bool:
         if cue.values[0] != "denies one word" or cue.end == len(words):

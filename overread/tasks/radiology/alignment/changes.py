@@ -181,6 +181,8 @@ def narrowed(findings: Matching, conclusion: Matching, exam_sides: Values) -> It
                 continue
             if axis == "side" and wanted == exam_sides and len(wanted) == 1:
                 continue  # The title has it.
+            if axis == "side" and "device" in given.kinds and wanted <= {*given.term}:
+                continue  # It is part of a name: "left ventricular assist device".
             stated = _stated(axis, claims)
             anywhere = frozenset().union(*(p.attributes.get(axis, ()) for p in findings.passages + conclusion.passages))
             if (

@@ -96,7 +96,7 @@ def _is_clinical(claim: Statement, exam: Exam, *, first: bool) -> bool:
         return claim.findings[0].name.endswith("emi")  # Of the blood, which no scan shows.
     sites = [site for site in claim.location if not site.tissue]
     if sites and exam.places and all(site.within.isdisjoint(exam.places) for site in sites):
-        return "malignancy" in claim.kinds
+        return not claim.kinds.isdisjoint(("malignancy", "postoperative"))
     if "injury" in claim.parts and len(claim.passage.sentence.words) < 3 and not claim.sites and not claim.attributes:
         return True
     if any(finding.clinical or finding.name == "malignancy" for finding in claim.findings):

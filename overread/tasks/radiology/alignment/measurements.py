@@ -72,7 +72,8 @@ def _doubled(given: list[Measure], gone: list[tuple[Measure, Passage]], section:
 def _is_required(measure: Measure, source: Passage) -> bool:
     """A laboratory value in the history is not, nor is the size at an earlier exam."""
     is_aside = any(not statement.roles.isdisjoint(("symptom", "advice", "history")) for statement in source.statements)
-    if measure.kind == "weeks" and any(not f.ordinary for statement in source.statements for f in statement.findings):
+    is_ill = any(not f.ordinary for statement in source.statements for f in statement.findings)
+    if measure.kind == "weeks" and (is_ill or not any(statement.positive for statement in source.statements)):
         return False  # The time since something, and not a gestational age
     return not measure.prior and not (
         (is_aside and measure.kind in ("number", "weeks"))

@@ -8,19 +8,18 @@ from overread.tasks.radiology.alignment.leads.codes import other_codes
 from overread.tasks.radiology.alignment.leads.comparisons import other_dominance, other_trends, turned_relation
 from overread.tasks.radiology.alignment.leads.crossings import crossed, turned_sides
 from overread.tasks.radiology.alignment.leads.diagnoses import diagnoses
-from overread.tasks.radiology.alignment.leads.differences import differing, one_sided, other_sites, other_values, pooled
+from overread.tasks.radiology.alignment.leads.differences import differing, one_sided, other_values, pooled
 from overread.tasks.radiology.alignment.leads.escalations import escalations
 from overread.tasks.radiology.alignment.leads.lapses import lapsed_claims, lapsed_denials
-from overread.tasks.radiology.alignment.leads.leftovers import unconcluded, unnamed, unpaired
+from overread.tasks.radiology.alignment.leads.leftovers import unnamed, unpaired
 from overread.tasks.radiology.alignment.leads.mirrors import mirrored
 from overread.tasks.radiology.alignment.leads.moves import moves
-from overread.tasks.radiology.alignment.leads.novelties import other_prefixes, unheard_sites
 from overread.tasks.radiology.alignment.leads.oppositions import perhaps_affirmed, perhaps_denied, turned_roots
 from overread.tasks.radiology.alignment.leads.reassurance import against_category, reassurances, sound_devices
-from overread.tasks.radiology.alignment.leads.reversals import restored_flow, reversals
+from overread.tasks.radiology.alignment.leads.reversals import restored_flow
 from overread.tasks.radiology.alignment.leads.spread import turned_spread
 from overread.tasks.radiology.alignment.leads.strays import strays
-from overread.tasks.radiology.alignment.leads.summaries import replacements, unfounded_denials
+from overread.tasks.radiology.alignment.leads.summaries import unfounded_denials
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 
@@ -29,17 +28,13 @@ _BY_SECTION = (
     differing,
     one_sided,
     other_values,
-    other_sites,
     pooled,
-    unheard_sites,
-    other_prefixes,
     crossed,
     turned_sides,
     other_trends,
     other_dominance,
     turned_relation,
     turned_spread,
-    reversals,
     restored_flow,
     mirrored,
     perhaps_denied,
@@ -55,10 +50,8 @@ def leads(scene: Scene) -> Iterator[Suspicion]:
     yield from lapsed_denials(scene)
     yield from lapsed_claims(scene)
     yield from unfounded_denials(scene)
-    yield from replacements(scene)
     yield from antonyms(scene)
     yield from unnamed(scene)
-    yield from unconcluded(scene)
     yield from diagnoses(scene)
     yield from against_the_body(scene)
     yield from reassurances(scene)

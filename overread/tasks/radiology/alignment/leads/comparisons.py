@@ -28,7 +28,8 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
         if not said or any("advice" in s.roles and "trend" in s.attributes for s in passage.statements):
             continue
         sources = {pair.dictated.passage for s in passage.statements if (pair := part.chosen.get(s))}
-        own = [source for source in dictated if source in sources or source.previous in sources]
+        firm = {p.dictated.passage for s in passage.statements if (p := part.chosen.get(s)) and p.is_firm}
+        own = [source for source in dictated if _is_about(source, firm or sources)]
         was = frozenset().union(*(dictated[source] for source in own or dictated))
         if said.isdisjoint(was):
             cues = {
@@ -49,6 +50,11 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             yield Suspicion(rule, kind, problem, next(iter(own or dictated)), passage, holding(cues))
 
 
+def _is_about(source: Passage, sources: set[Passage]) -> bool:
+    """A sentence without a finding, such as "Unchanged", speaks of the one before it."""
+    return source in sources or (source.previous in sources and not any(s.findings for s in source.statements))
+
+
 def _trend(passage: Passage) -> Values:
     claims = [statement for statement in passage.statements if statement.positive]
     stated = frozenset().union(*(claim.attributes.get("trend", ()) for claim in claims))
@@ -62,7 +68,7 @@ def _trend(passage: Passage) -> Values:
         sized = sized.previous
     if is_only_earlier and sized:
         return stated or trend_of(passage.measures + sized.measures, sized.statements)
-    return stated or trend_of(passage.measures, claims)
+    return stated | trend_of(passage.measures, claims)
 
 
 def other_dominance(scene: Scene, part: Matching) -> Iterator[Suspicion]:

@@ -125,8 +125,10 @@ def _problem(axis: str, source: Statement, other: Statement, values: dict[Statem
 def turned_sides(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     """A site, or a disease with a name of its own, is on one side in the dictation and on the other in the section."""
     dictated, written = _sided(scene.dictation.claims[:_MOST_REPORTED]), _sided(part.claims[:_MOST_REPORTED])
+    described = _sided([s for s in part.denials[:_MOST_REPORTED] if s.polarity == NORMAL and part is scene.findings])
     for key, given in dictated.items():
-        said = written.get(key, {})
+        is_bare = all(not source.findings for source in given.values())  # "Graft in the left iliac fossa"
+        said = written.get(key, described.get(key, {}) if is_bare else {})
         if len(given) == len(said) == 1 and given.keys() != said.keys():
             ((was, source),), ((now, claim),) = given.items(), said.items()
             others = (one for one in scene.dictation.claims[:_MOST_REPORTED] if one.attributes.get("side", was) == was)
@@ -146,6 +148,8 @@ def _sided(claims: list[Statement]) -> dict[tuple[str, str], dict[Values, Statem
             sites = [] if "site" in claim.inherited else [site for site in narrowest(claim.sites) if not is_wide(site)]
             names = [finding.name for finding in claim.findings[:1] if finding.rank > SIGN]
             keys = [("site", site.name) for site in sites] + [("finding", name) for name in names]
-            for key in keys if "displacement" not in claim.kinds and (claim.findings or not claim.measures) else ():
+            is_pushed = claim.positive and "displacement" in claim.kinds
+            is_sized = claim.positive and not claim.findings and bool(claim.measures) and len(claim.sites) < 2
+            for key in () if is_pushed or is_sized else keys:
                 found.setdefault(key, {}).setdefault(claim.attributes["side"], claim)
     return found

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.conclusions import is_suspect
-from overread.tasks.radiology.alignment.denials import is_telling_sign
 from overread.tasks.radiology.alignment.digest import short
 from overread.tasks.radiology.alignment.inventions import unsupported
 from overread.tasks.radiology.alignment.likeness import DESCRIBES, ELSEWHERE, KIN, nearness, relation, whereabouts
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import SOFT
-from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
-from overread.tasks.radiology.alignment.weighing.form import at_least
-from overread.text.lexicon import SIGN, SIGNIFICANT, URGENT
-from overread.text.negation import AFFIRMED, NEGATED
+from overread.tasks.radiology.alignment.suspicion import Suspicion
+from overread.text.lexicon import SIGN, URGENT
+from overread.text.negation import AFFIRMED
 from overread.text.statements import Statement
 
 _MOST = 20  # Keeps the cost linear.
@@ -25,7 +23,6 @@ def diagnoses(scene: Scene) -> Iterator[Suspicion]:
     yield from _benign_instead(scene, claims)
     yield from _only_asked(scene, claims)
     yield from _in_a_normal_exam(scene, claims)
-    yield from _ruled_out(scene)
     yield from _played_down(scene)
 
 
@@ -59,30 +56,6 @@ def _in_a_normal_exam(scene: Scene, claims: list[Statement]) -> Iterator[Suspici
         is_new = all(relation(claim, given) < KIN for given in scene.places)
         if is_affirmed and is_new and claim.rank > SIGN and not any(finding.ordinary for finding in claim.findings):
             yield Suspicion("in a normal exam", "invented", unsupported(claim), None, claim)
-
-
-def _ruled_out(scene: Scene) -> Iterator[Suspicion]:
-    """The conclusion denies a disease of which signs were dictated, and which the dictation does not deny."""
-    conclusion = scene.conclusion
-    for denial in conclusion.denials[:_MOST]:
-        is_a_disease = denial.polarity == NEGATED and denial.rank >= SIGNIFICANT and denial.roles.isdisjoint(_ASIDES)
-        if not is_a_disease or not scene.dictation.denied.isdisjoint(denial.kinds):
-            continue
-        listed, here = frozenset().union(*(finding.signs for finding in denial.findings)), whereabouts(denial)
-        signs = [
-            given
-            for given, there in scene.places.items()
-            if is_required(given) and not listed.isdisjoint(given.kinds) and nearness(here, there) != ELSEWHERE
-        ]
-        untold = [given for given in signs if given not in conclusion.covered]
-        if untold:
-            cues = {
-                "a telling sign is untold": any(map(is_telling_sign, untold)),
-                "the conclusion tells nothing": not conclusion.covered,
-            }
-            counts = at_least("untold signs", len({given.findings[0] for given in untold}), 2, 3)
-            problem = "denies what the dictated signs amount to"
-            yield Suspicion("perhaps ruled out", "conclusion", problem, untold[0], denial, (*holding(cues), *counts))
 
 
 def _played_down(scene: Scene) -> Iterator[Suspicion]:

@@ -6,12 +6,11 @@ from typing import Any
 
 from overread.tasks.radiology.alignment.attributes import KINDS, comparable, reach, spell, value_on
 from overread.tasks.radiology.alignment.changes import change
-from overread.tasks.radiology.alignment.likeness import KIN, is_spelled_in, is_wide, narrowest, touching
+from overread.tasks.radiology.alignment.likeness import KIN, is_wide, narrowest, touching
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.pairs import Pair
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue, holding
-from overread.text.lexicon import Site
 from overread.text.scales import UNNAMED
 from overread.text.statements import Passage
 
@@ -74,35 +73,6 @@ def other_values(scene: Scene, part: Matching) -> Iterator[Suspicion]:
                 }
                 problem = f"{spell(axis, given)} became {spell(axis, said)}"
                 yield Suspicion("other value", KINDS.get(axis, "category"), problem, source, passage, holding(cues))
-
-
-def other_sites(scene: Scene, part: Matching) -> Iterator[Suspicion]:
-    """A sentence names a sibling of a dictated site, and the section finds nothing at that site itself."""
-    for source, passage in _links(part):
-        if not source.sites or set(passage.sites) <= set(source.sites):
-            continue
-        dictated = {name for one in scene.dictation.passages for site in one.sites for name in site.within}
-        written = {name for one in part.digest.affirming.passages for site in one.sites for name in site.within}
-        gone, new = _unless_in(source, written), _unless_in(passage, dictated)
-        for was, now in [(was, now) for was in gone for now in new if was.parents & now.parents][:1]:
-            cues = {
-                "the sites are neighbours": was.touches(now),
-                "the sites are of one organ": bool(was.organs & now.organs),
-                "the sites have the same parents": was.parents == now.parents,
-                "the dictated site is spelled": is_spelled_in(was, source, passage),
-                "the dictated site is cleared": was in part.digest.cleared_sites,
-                "one site took another's place": len(gone) == len(new) == 1,
-                "the site is new in both sections": any(now in p.sites for p in scene.other_part(part).passages),
-                "the other section keeps the site": any(was in p.sites for p in scene.other_part(part).passages),
-            }
-            problem = f"{was.name} became {now.name}".replace("_", " ")
-            yield Suspicion("other site", "site", problem, source, passage, holding(cues))
-
-
-def _unless_in(passage: Passage, names: set[str]) -> list[Site]:
-    """The sites at which it finds something, but for those named."""
-    own = [site for s in passage.statements if s.positive and "site" not in s.inherited for site in s.sites]
-    return [site for site in narrowest(own) if site.name not in names and not is_wide(site)]
 
 
 def _links(part: Matching) -> list[tuple[Passage, Passage]]:

@@ -3,28 +3,19 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.digest import Digest, short
-from overread.tasks.radiology.alignment.leads.oppositions import AFFIRMS, DENIES
+from overread.tasks.radiology.alignment.leads.oppositions import DENIES
 from overread.tasks.radiology.alignment.likeness import ELSEWHERE, KIN, SAME, nearness, relation, touching, whereabouts
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.rivals import speaks_of_flow
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import PARTIAL, SOFT
-from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.lexicon import SIGN
 from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import NORMAL, Statement
 
 _MOST = 60  # Keeps the cost linear.
 _OBLIQUE = SOFT | {"history", "contralateral", "called normal"}
-
-
-def reversals(scene: Scene, part: Matching) -> Iterator[Suspicion]:
-    kind = "conclusion" if part is scene.conclusion else "negation"
-    for claim, denial in reversed_pairs(scene.dictation, part.digest):
-        if _is_about(denial.passage.statements, claim, part) or claim.passage not in part.homes:
-            yield Suspicion("reversed", kind, DENIES, claim, denial, _cues(claim, denial))
-    for claim, denial in reversed_pairs(part.digest, scene.dictation):
-        yield Suspicion("reversed", "negation", AFFIRMS, denial, claim, _cues(claim, denial))
 
 
 def reversed_pairs(affirming: Digest, denying: Digest) -> Iterator[tuple[Statement, Statement]]:
@@ -67,20 +58,6 @@ def _agree(one: Statement, other: Statement) -> bool:
             return False
     is_placed = "site" not in one.inherited | other.inherited
     return not is_placed or nearness(whereabouts(one), whereabouts(other)) != ELSEWHERE
-
-
-def _is_about(statements: list[Statement], given: Statement, part: Matching) -> bool:
-    return any((pair := part.chosen.get(s)) and pair.dictated.passage is given.passage for s in statements)
-
-
-def _cues(claim: Statement, denial: Statement) -> tuple[str, ...]:
-    is_qualified = bool(denial.attributes.keys() - denial.inherited - claim.attributes.keys())
-    return holding(
-        {
-            "it is reversed by name": relation(denial, claim) == SAME,
-            "it is reversed without reserve": not (is_qualified or denial.unknown or "narrowing" in denial.roles),
-        }
-    )
 
 
 def restored_flow(scene: Scene, part: Matching) -> Iterator[Suspicion]:

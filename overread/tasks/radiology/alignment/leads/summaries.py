@@ -1,4 +1,4 @@
-"""A conclusion that leaves a finding out, and has in its place something that the findings never said."""
+"""A conclusion that leaves a finding out, and has a denial that neither the findings nor the dictation have."""
 
 from collections.abc import Iterator
 
@@ -9,9 +9,6 @@ from overread.tasks.radiology.alignment.likeness import (
     KIN,
     SAME,
     are_nested,
-    describes,
-    is_a_thing,
-    is_unlisted,
     nearness,
     own_sites,
     relation,
@@ -21,7 +18,7 @@ from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import PARTIAL, SOFT, is_repeated, sides_fit
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
-from overread.text.lexicon import SIGN, SIGNIFICANT
+from overread.text.lexicon import SIGN
 from overread.text.negation import NEGATED
 from overread.text.statements import Statement
 
@@ -89,29 +86,3 @@ def _is_told(claim: Statement, summary: list[Statement]) -> bool:
     there = whereabouts(claim)
     alike = (one for one in summary if "called normal" not in one.roles and relation(one, claim) >= KIN)
     return any(sides_fit(one, claim) and nearness(whereabouts(one), there) != ELSEWHERE for one in alike)
-
-
-def replacements(scene: Scene) -> Iterator[Suspicion]:
-    """A lipoma, where the dictation and the findings have a hematoma."""
-    summary = [claim for claim in scene.conclusion.claims[:_MOST] if claim.findings]
-    named = scene.findings.digest.kinds | scene.dictation.kinds
-    told = {name for claim in summary for name in (*claim.kinds, *claim.parts)}
-    untold = [
-        given
-        for given in scene.places
-        if given.rank > SIGN and is_required(given) and not is_unlisted(given) and given.kinds.isdisjoint(HARMLESS)
-        if all(f.name not in told | _OPEN and not f.ordinary for f in given.findings) and "modifier" not in given.roles
-    ]
-    for claim in summary if untold else ():
-        is_new = all(finding.name not in named for finding in claim.findings)
-        if is_new and is_a_thing(claim) and not is_unlisted(claim) and claim.roles.isdisjoint(_ASIDES):
-            here = whereabouts(claim)
-            near = [g for g in untold if sides_fit(claim, g) and nearness(here, scene.places[g]) != ELSEWHERE]
-            if near and claim.kinds.isdisjoint(HARMLESS):
-                given = max(near, key=lambda one: one.rank)
-                is_its_sign = any(describes(given.findings[0], finding) for finding in claim.findings)
-                is_aside = claim.is_inference or not claim.roles.isdisjoint(("modifier", "described", "verb"))
-                is_minor = given.rank < SIGNIFICANT and given is not given.passage.statements[0]
-                rule = "perhaps renamed" if is_its_sign or is_aside or is_minor else "renamed"
-                problem = f"{given.findings[0].name} became {claim.findings[0].name}".replace("_", " ")
-                yield Suspicion(rule, "conclusion", problem, given, claim, ("it is a sign of that",) * is_its_sign)
