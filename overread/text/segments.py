@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from overread.text.lexicon import Finding, Site
 from overread.text.numerals import Measure
+from overread.text.scales import scale_names
 from overread.text.tagging import Tag
 from overread.text.tokens import Sentence
 from overread.text.vocabulary import Meaning, Values, Vocabulary
@@ -75,6 +76,7 @@ class Segmenter:
         self._copulas = frozenset(grammar["copula"])
         self._measured = frozenset(grammar.get("measured before", ()))
         self._now, self._definite = frozenset(grammar["now"]), frozenset(grammar["definite"])
+        self._formerly = frozenset(grammar["formerly"])
         self._toward = frozenset(grammar["changes to"])
         self._conditions = frozenset(map(fold, grammar["condition"]))
         self._gerunds = tuple(grammar.get("always a verb", ()))
@@ -133,7 +135,7 @@ class Segmenter:
                     continue
                 if meaning.findings and start and words[start - 1] in self._definite and not segment.findings:
                     segment.roles.add("definite")  # "The mass" may be one that was named before.
-                _absorb(segment, meaning, start, end)
+                _absorb(segment, _PAST if self._is_a_past_class(meaning, segment, words) else meaning, start, end)
                 lasting |= meaning.roles & _LASTING
                 if "advice" in meaning.roles and not self._copulas.isdisjoint(words[max(start - 2, 0) : start + 1]):
                     _advise_subject(found)
@@ -149,6 +151,13 @@ class Segmenter:
         if words[0] in self._conditions:
             _advise_condition(found)
         return [segment for segment in found if segment.end]
+
+    def _is_a_past_class(self, meaning: Meaning, segment: Segment, words: list[str]) -> bool:
+        """“Previously BI-RADS 3” is no category of today's."""
+        if segment.past < 0 or meaning.findings or scale_names().isdisjoint(meaning.attributes):
+            return False
+        since = words[segment.past : segment.end]
+        return words[segment.past] in self._formerly and len(since) < 5 and self._now.isdisjoint(since)
 
     def _link(self, meaning: Meaning, segment: Segment, sentence: Sentence, start: int) -> str | None:
         if meaning.findings or meaning.change is not None:

@@ -172,9 +172,7 @@ def called_malignant(conclusion: Matching, dictated: list[Statement]) -> Iterato
 
 def is_suspect(statement: Statement) -> bool:
     rated = any(axis.endswith("RADS") and max(values)[0] in "456" for axis, values in statement.attributes.items())
-    is_quiet = statement.rank == INCIDENTAL or any(
-        "stable" in v for a, v in statement.passage.attributes.items() if a == "trend"
-    )
+    is_quiet = statement.rank == INCIDENTAL or "stable" in statement.passage.attributes.get("trend", ())
     if is_quiet and not statement.inherited.isdisjoint(statement.attributes.keys() - KINDS.keys()):
         rated = False  # The exam's category happens to follow it.
     is_doubted = statement.polarity != AFFIRMED and statement.findings[:1] and statement.findings[0].name == "neoplasm"

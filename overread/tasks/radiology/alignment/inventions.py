@@ -3,6 +3,13 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from overread.tasks.radiology.alignment.anchoring import (
+    anchors_of,
+    describes_another,
+    is_a_sign_of_the_unnamed,
+    is_grave,
+    is_related,
+)
 from overread.tasks.radiology.alignment.attributes import KINDS, shared
 from overread.tasks.radiology.alignment.flips import denial_of
 from overread.tasks.radiology.alignment.likeness import (
@@ -14,7 +21,6 @@ from overread.tasks.radiology.alignment.likeness import (
     THERE,
     VAGUE,
     all_roots,
-    are_nested,
     is_a_thing,
     is_unlisted,
     nearness,
@@ -24,7 +30,6 @@ from overread.tasks.radiology.alignment.likeness import (
 )
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.omissions import is_required
-from overread.tasks.radiology.alignment.pairs import Pair
 from overread.tasks.radiology.alignment.scope import SOFT
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.lexicon import INCIDENTAL, SIGN, SIGNIFICANT, URGENT, Site
@@ -55,7 +60,7 @@ class Support:
             if (denial := denial_of(claim, self._denials, matching)) is not None:
                 yield Suspicion("affirmed", "negation", "affirms what was denied", denial, claim)
             elif (pair is None or pair.relation == VAGUE) and not self._is_in_dictated_words(claim):
-                anchors = self._anchors(claim, matching)
+                anchors = anchors_of(self._dictated, claim, matching)
                 kind = self._beside(claim, anchors, matching) if anchors else self._alone(claim, matching)
                 if kind is not None:
                     yield Suspicion(
@@ -105,7 +110,7 @@ class Support:
         if any(s.polarity != NEGATED and not set(s.unknown).isdisjoint(claim.term) for s in self._statements):
             return True
         if any(s.polarity == NORMAL and s.start == claim.start for s in claim.passage.statements):
-            return self._is_related(claim, KIN)  # "The conus ends above the collection"
+            return is_related(self._dictated, claim, KIN)  # "The conus ends above the collection"
         return is_unlisted(claim) and self._is_dictated(claim)
 
     def _beside(self, claim: Statement, anchors: list[Statement], matching: Matching) -> str | None:
@@ -130,7 +135,9 @@ class Support:
         is_unplaced = not claim.sites or "site" in claim.inherited
         if not claim.measures and any(relation(claim, anchor) >= DESCRIBES for anchor in anchors):
             return None
-        if (is_unplaced and self._is_related(claim, DESCRIBES)) or self._describes_another(claim, matching):
+        if (is_unplaced and is_related(self._dictated, claim, DESCRIBES)) or describes_another(
+            self._dictated, claim, matching
+        ):
             return None
         is_near = is_unplaced or any(nearness(whereabouts(claim), self._dictated[a]) != ELSEWHERE for a in anchors)
         if claim.measures or not is_near:
@@ -146,7 +153,7 @@ class Support:
             return None  # A heading names what the rest lists: "Pelvic ring disruption, with ..."
         return (
             INVENTED
-            if _is_grave(claim)
+            if is_grave(claim)
             or not claim.kinds.isdisjoint(_DISCRETE)
             or (opens and claim.findings[0].at and claim.rank == INCIDENTAL)
             else UNSURE
@@ -156,21 +163,23 @@ class Support:
         """The sentence has nothing else that was dictated."""
         pair = matching.chosen.get(claim)
         if (claim.rank == SIGN and "modifier" in claim.roles) or (
-            pair and pair.dictated.findings and pair.dictated not in matching.named and not _is_grave(claim)
+            pair and pair.dictated.findings and pair.dictated not in matching.named and not is_grave(claim)
         ):
             return None
-        if (claim.is_inference and self._gives_a_category(claim.passage)) or self._describes_another(claim, matching):
+        if (claim.is_inference and self._gives_a_category(claim.passage)) or describes_another(
+            self._dictated, claim, matching
+        ):
             return None
         is_named = any(
             p.relation == SAME and "site" in p.dictated.inherited and not p.is_another
             for p in matching.candidates[claim]
         )
-        if (is_named and claim.rank == SIGN) or self._is_a_sign_of_the_unnamed(claim, matching):
+        if (is_named and claim.rank == SIGN) or is_a_sign_of_the_unnamed(self._dictated, claim, matching):
             return None
         is_a_reading = (
             "inferred" in claim.roles
             and claim.passage.section == "conclusion"
-            and not _is_grave(claim)
+            and not is_grave(claim)
             and any(
                 g.rank >= SIGNIFICANT and nearness(whereabouts(claim), at) == THERE for g, at in self._dictated.items()
             )
@@ -190,44 +199,6 @@ class Support:
         )
         return INVENTED if is_placed or not any(map(is_required, self._dictated)) else UNSURE
 
-    def _describes_another(self, claim: Statement, matching: Matching) -> bool:
-        """A dictated finding at that site is nowhere else in the section, so this is it, in other words."""
-        sites = whereabouts(claim)
-        there = [given for given, at in self._dictated.items() if is_required(given) and nearness(sites, at) == THERE]
-        if there and claim.polarity == UNCERTAIN:
-            return True
-        unnamed = [given for given in there if given not in matching.named]
-        if unnamed and (
-            claim.is_inference or (claim.rank == SIGN and any(are_nested(self._dictated[g], sites) for g in unnamed))
-        ):
-            return True
-        side = claim.attributes.get("side")
-        there = [given for given in there if not side or not side.isdisjoint(given.attributes.get("side", side))]
-        is_open = any(is_a_thing(given) and given not in matching.covered for given in there)
-        is_named = claim.rank > SIGN and bool(claim.findings[0].at) and "described" not in claim.roles
-        return (
-            is_open
-            and not _is_grave(claim)
-            and not claim.measures
-            and not (is_named and not self._is_related(claim, DESCRIBES))
-        )
-
-    def _is_a_sign_of_the_unnamed(self, claim: Statement, matching: Matching) -> bool:
-        """A dictated disease of that organ, which the section does not name, has this among its signs."""
-        organs = {organ for site in whereabouts(claim) for organ in _wholes(site)}
-        return (
-            claim.rank <= INCIDENTAL
-            and not claim.measures
-            and "level" not in claim.attributes
-            and any(
-                is_required(given)
-                and given not in matching.named
-                and any(_wholes(site) & organs for site in at)
-                and any(not claim.kinds.isdisjoint(finding.signs) for finding in given.findings)
-                for given, at in self._dictated.items()
-            )
-        )
-
     def _gives_a_category(self, passage: Passage) -> bool:
         """It may then spell out what that means: "BI-RADS 5: highly suggestive of malignancy"."""
         scales = {axis for one in (passage, passage.previous or passage) for axis in one.attributes} - KINDS.keys()
@@ -241,41 +212,9 @@ class Support:
         is_sized = all(shared([measure], self._measures) for measure in claim.measures)
         return self._is_dictated(claim) and is_sized and all(stem[:6] in self._roots for stem in sites)
 
-    def _anchors(self, claim: Statement, matching: Matching) -> list[Statement]:
-        """The dictated findings that the sentence is about; for one that names no site, the sentence before too."""
-        passage = claim.passage
-        follows_on = passage.previous is not None and all(site.tissue and site.name != "bone" for site in passage.sites)
-        for one in (passage, passage.previous) if follows_on else (passage,):
-            pairs = [pair for s in (one.statements if one else ()) if (pair := matching.chosen.get(s))]
-            pairs = [
-                p for p in pairs if p.relation > VAGUE and not (is_a_thing(claim) and _is_second_hand(p, matching))
-            ]
-            if is_a_thing(claim) and not claim.is_inference:  # A bare measurement supports no disease beside it.
-                pairs = [
-                    p
-                    for p in pairs
-                    if p.dictated.findings or p.dictated.unknown or not p.dictated.measures or p.reported.findings
-                ]
-            if pairs and (one is passage or not is_a_thing(claim) or claim.is_inference):
-                return [pair.dictated for pair in pairs]
-        sizes = [measure for measure in passage.measures if measure.kind == "length" or not _is_grave(claim)]
-        level = passage.attributes.get("level")
-        return [
-            given
-            for given in self._dictated
-            if given not in matching.named
-            and (
-                shared(sizes, given.measures)
-                or (given not in matching.covered and level and level == given.attributes.get("level"))
-            )
-        ]
-
     @cached_property
     def _roots(self) -> set[str]:
         return {root for s in self._statements if s.positive for root in all_roots(s)}
-
-    def _is_related(self, claim: Statement, least: int) -> bool:
-        return any(relation(claim, given) >= least for given in self._dictated if "history" not in given.roles)
 
     def _is_dictated(self, claim: Statement) -> bool:
         own = roots(claim) if is_unlisted(claim) else {stem[:6] for stem in claim.term}
@@ -308,21 +247,3 @@ def _is_claim(claim: Statement) -> bool:
     if claim.roles.isdisjoint(("advice", "caveat")):
         return True
     return claim.polarity != UNCERTAIN and bool(claim.measures) and claim.rank > SIGN
-
-
-def _is_grave(claim: Statement) -> bool:
-    return claim.rank == URGENT or "mass" in claim.kinds
-
-
-def _is_second_hand(pair: Pair, matching: Matching) -> bool:
-    """Another sentence has that dictated finding by its own name, and this one only by a kindred name."""
-    others = (p for p in matching.about[pair.dictated] if not p.conflicts)
-    is_outdone = any(p.relation > pair.relation and p.reported.passage is not pair.reported.passage for p in others)
-    homes = matching.homes.get(pair.dictated.passage, set())
-    is_outdone = is_outdone or ("modifier" in pair.reported.roles and len(homes) > (pair.reported.passage in homes))
-    return matching.is_loose(pair) or (is_outdone and pair.nearness != THERE and not pair.shares_a_value)
-
-
-def _wholes(site: Site) -> set[str]:
-    """The organ or the joint that it is a part of."""
-    return {*site.organs, *(name for name in site.within if name.endswith("_joint"))}

@@ -138,6 +138,12 @@ def _stands_for(site: Site, place: Site) -> bool:
     )
 
 
+def misses_vessels(denial: Statement, claim: Statement) -> bool:
+    """“Lungs clear” says nothing of a clot in their arteries."""
+    is_of_an_organ = denial.polarity == NORMAL and not denial.kinds and not any(site.tissues for site in denial.sites)
+    return is_of_an_organ and not claim.kinds.isdisjoint(("embolism", "thrombosis"))
+
+
 def sides_fit(one: Statement, other: Statement) -> bool:
     """No side or level sets the two apart."""
     both = LISTING & one.attributes.keys() & other.attributes.keys()

@@ -129,6 +129,8 @@ def turned_sides(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     for key, given in dictated.items():
         is_bare = all(not source.findings for source in given.values())  # "Graft in the left iliac fossa"
         said = written.get(key, described.get(key, {}) if is_bare else {})
+        if key not in written and any(len(one.passage.attributes.get("side", ())) > 1 for one in said.values()):
+            continue
         if len(given) == len(said) == 1 and given.keys() != said.keys():
             ((was, source),), ((now, claim),) = given.items(), said.items()
             others = (one for one in scene.dictation.claims[:_MOST_REPORTED] if one.attributes.get("side", was) == was)

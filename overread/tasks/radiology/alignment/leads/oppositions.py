@@ -6,7 +6,7 @@ from overread.tasks.radiology.alignment.digest import short, words_of
 from overread.tasks.radiology.alignment.likeness import AROUND, LIKE, is_wide, nearness, relation, whereabouts
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
-from overread.tasks.radiology.alignment.scope import qualifiers_fit
+from overread.tasks.radiology.alignment.scope import misses_vessels, qualifiers_fit
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.lexicon import SIGN, Site
 from overread.text.negation import NEGATED
@@ -28,8 +28,7 @@ def perhaps_denied(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             sites = set(there) if given.rank > SIGN and "modifier" not in given.roles else set()
             kind = "negation"
             denials = [d for d in denials if d.passage in homes or (not sites.isdisjoint(d.sites) and _is_outright(d))]
-            if not given.kinds.isdisjoint(("embolism", "thrombosis")):  # "Lungs clear" says nothing of their arteries.
-                denials = [d for d in denials if not _is_blanket(d) or any(site.tissues for site in d.sites)]
+            denials = [denial for denial in denials if not misses_vessels(denial, given)]
             if given in part.named:  # "No stones" is no word against the cyst beside it.
                 denials = [d for d in denials if d.rank == SIGN or relation(d, given) >= LIKE]
         if denial := _closest(given, there, denials):
