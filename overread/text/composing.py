@@ -93,6 +93,7 @@ class Composer:
         """An opacified vessel is open, and an opacified sinus is full."""
         sites = segment.place.sites
         is_vessel = all(not site.within.isdisjoint(_VESSELS) for site in [s for s in sites if not s.region] or sites)
+        is_vessel |= any(not s.within.isdisjoint(_VESSELS[:3]) for s in sites) and not any(s.airy for s in sites)
         if (
             segment.normals
             and is_vessel
@@ -190,7 +191,8 @@ class Composer:
         if segment.normals:
             for at, denies in segment.normals:
                 # The denial in "discs without bulging, canal and foramina patent" has ended.
-                is_meant = (not segment.place.sites and len(segment.normals) == 1) or any(
+                has_a_subject = bool(segment.place.sites) or ("and" in segment.links and at > segment.start + 1)
+                is_meant = (not has_a_subject and len(segment.normals) == 1) or any(
                     index in cued for index in range(segment.start - 1, segment.end)
                 )
                 if marks[at] == NEGATED and is_meant and not segment.findings:  # "Not patent"

@@ -67,3 +67,11 @@ class Example:
     def grade(self, *edits):
         """Each edit is (old, new), and is made throughout the report."""
         return grade(self.row, edited(self.html, edits))
+
+
+def brief(locale, exam, dictation, findings, conclusion):
+    return Example(locale, exam, dictation, exam.upper(), "", findings, conclusion)
+
+
+def critical(record):
+    return {failure.check for failure in record.failed if failure.severity == "critical"}

@@ -10,7 +10,7 @@ import pytest
 
 from overread.tasks.radiology.alignment.weighing.weights import SURE, family, weights
 from tests.tasks.radiology.examples import CHEST, EXAMPLES
-from tests.tasks.radiology.reports import EN, PT, Example, failed, rubric
+from tests.tasks.radiology.reports import EN, PT, brief, critical, failed, rubric
 
 CHECKOUT = Path(__file__).resolve().parents[3]
 BATCH = CHECKOUT / "tests" / "tasks" / "radiology" / "pairs" / "batch-033.jsonl"
@@ -19,14 +19,6 @@ BATCH = CHECKOUT / "tests" / "tasks" / "radiology" / "pairs" / "batch-033.jsonl"
 def alignment_of(row, html):
     task = rubric().task
     return task.parse(task.case(row), html).alignment
-
-
-def brief(locale, exam, dictation, findings, conclusion):
-    return Example(locale, exam, dictation, exam.upper(), "", findings, conclusion)
-
-
-def critical(record):
-    return {failure.check for failure in record.failed if failure.severity == "critical"}
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.exam)

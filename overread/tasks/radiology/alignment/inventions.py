@@ -135,9 +135,8 @@ class Support:
         is_unplaced = not claim.sites or "site" in claim.inherited
         if not claim.measures and any(relation(claim, anchor) >= DESCRIBES for anchor in anchors):
             return None
-        if (is_unplaced and is_related(self._dictated, claim, DESCRIBES)) or describes_another(
-            self._dictated, claim, matching
-        ):
+        is_a_sign = is_unplaced and is_related(self._dictated, claim, DESCRIBES)
+        if is_a_sign or describes_another(self._dictated, claim, matching):
             return None
         is_near = is_unplaced or any(nearness(whereabouts(claim), self._dictated[a]) != ELSEWHERE for a in anchors)
         if claim.measures or not is_near:
@@ -166,9 +165,8 @@ class Support:
             pair and pair.dictated.findings and pair.dictated not in matching.named and not is_grave(claim)
         ):
             return None
-        if (claim.is_inference and self._gives_a_category(claim.passage)) or describes_another(
-            self._dictated, claim, matching
-        ):
+        is_spelled_out = claim.is_inference and self._gives_a_category(claim.passage)
+        if is_spelled_out or describes_another(self._dictated, claim, matching):
             return None
         is_named = any(
             p.relation == SAME and "site" in p.dictated.inherited and not p.is_another
