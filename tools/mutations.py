@@ -26,6 +26,7 @@ WORDS = {
         "one": "right",
         "normal": "The {} is normal",
         "complication": ", with {}",
+        "disease": "{0} {1}.",
     },
     "pt-BR": {
         "side": r"\b(à )?(direit|esquerd)[oa]\b",
@@ -33,8 +34,10 @@ WORDS = {
         "one": "à direita",
         "normal": "{} normal",
         "complication": ", com {}",
+        "disease": "{1} em {0}.",
     },
 }
+UNHEARD_SHARE = 0.2
 DIVISIBLE = ("negation_flip", "wrong_site", "laterality_swap", "level_swap", "severity_changed", "invented_finding")
 COMPLICATIONS = ("abscess", "hemorrhage", "thrombosis", "perforation", "fistula", "foreign_body", "pseudoaneurysm")
 JOINS = {"en-US": ("with", "without"), "pt-BR": ("com", "sem")}
@@ -55,6 +58,7 @@ def mutations(report: Report) -> Iterator[str]:
         found += _other_diseases(planter, main, report)
         found += [_other_site(planter, one, report) for one in _in_conclusion(main, report)[:1]]
         found += [_neighbouring_site(planter, main, report), *_complicated(planter, main, words, report)]
+    found += [_unheard_of(planter, words, report)]
     found += [*_turned_joins(planter, report), *_turned_trends(planter, report)]
     return (text for text in found if text is not None and text != planter.source)
 
@@ -99,13 +103,7 @@ def _site_of(pair: Pair) -> str | None:
 def _other_site(planter: Planter, pair: Pair, report: Report) -> str | None:
     """The conclusion moves it to a site that the findings call normal."""
     old, passage = _site_of(pair), pair.reported.passage
-    there = [site for given in report.alignment.dictated for site in given.location]
-    names = [
-        normal.passage.sentence.quote(start, end).lower()
-        for normal in report.alignment.findings.denials
-        for start, end, sites in normal.passage.spans
-        if normal.polarity == NORMAL and not any(map(is_wide, sites)) and not touching(sites, there)
-    ]
+    names = _normal_sites(report)
     if not old or not names or pair.reported.findings[:1] != pair.dictated.findings[:1]:
         return None
     changed = passage.text.replace(old, Random(passage.text).choice(names), 1)
@@ -140,6 +138,25 @@ def _complicated(planter: Planter, pair: Pair, words: dict[str, str], report: Re
         return []
     added = words["complication"].format(_terms(lexicon.finding_entries[chosen.name], report)[0])
     return [planter.source.replace(passage.text, passage.text + added, 1)]
+
+
+def _unheard_of(planter: Planter, words: dict[str, str], report: Report) -> str | None:
+    """A further line gives a normal organ a disease that no list has."""
+    chance, names = Random(planter.source), _normal_sites(report)
+    disease = "".join(chance.choice("bdgklmr") + chance.choice("aiou") for _ in range(3)) + "x"
+    is_picked = bool(names) and chance.random() < UNHEARD_SHARE
+    return planter.append(words["disease"].format(chance.choice(names), disease).capitalize()) if is_picked else None
+
+
+def _normal_sites(report: Report) -> list[str]:
+    """The words for those that the findings call normal, away from all that was dictated."""
+    there = [site for given in report.alignment.dictated for site in given.location]
+    return [
+        normal.passage.sentence.quote(start, end).lower()
+        for normal in report.alignment.findings.denials
+        for start, end, sites in normal.passage.spans
+        if normal.polarity == NORMAL and not any(map(is_wide, sites)) and not touching(sites, there)
+    ]
 
 
 def _terms(entry: Entry, report: Report) -> list[str]:

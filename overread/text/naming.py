@@ -86,10 +86,9 @@ class Namer:
             return []
         if statement.findings[0].name == "gas" and "wall" in statement.roles and all(site.airy for site in sites):
             return [self._lexicon.findings["pneumatosis"]] if "abdomen" in sites[0].within else []
-        if (statement.findings[0].name == "gas" and all(site.airy for site in sites)) and (
-            "aspect" not in statement.roles and "site" not in statement.inherited
-        ):
-            statement.roles.add("called normal")
+        if statement.findings[0].name == "gas" and all(site.airy for site in sites):
+            is_plain = "aspect" not in statement.roles and "site" not in statement.inherited
+            statement.roles |= {"called normal"} if is_plain else set()
             return []
         names = (pair for general in statement.findings for pair in self._lexicon.named_at.get(general.name, ()))
         within = sites[0].within.union(*(site.within for site in sites[1:]))

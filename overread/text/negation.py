@@ -33,6 +33,7 @@ class Negation:
         self._verbs = grammar["verb"] - self._and | frozenset(word_lists(locale, "grammar")["distinct accents"])
         self._subject_denials = grammar["denied subject"]
         self._partitives = grammar["of several"]
+        self._of = grammar["continues a list"]
         self._determiners = grammar["determiner"]
         self._articles, self._singular = self._determiners & self._fillers, grammar["singular verb"]
         self._clitics = grammar.get("clitic", ())
@@ -131,7 +132,8 @@ class Negation:
     def _looks_back(self, kind: str, words: list[str], start: int, end: int) -> bool:
         is_last = end == len(words) or (words[end] == ";" and words[start - 1] != ",")
         if kind.endswith("either") or (is_last and end - start > 1 and kind == "denies next"):
-            return start > 0 and (is_last or words[start - 1] != ";")  # "Left effusion; none on the right"
+            is_new = words[start - 1] == ";" or (words[start - 1] == "," and words[start] in self._subject_denials)
+            return start > 0 and (is_last or not is_new)  # "Left effusion, none on the right"
         # "Pneumothorax: no", but not "sem, no entanto, ..."
         if kind == "denies one word" and end == len(words) and 0 < start < 3:
             return self._verbs.isdisjoint(words)  # "Varizes não"
@@ -139,7 +141,8 @@ class Negation:
 
     def _reach(self, words: list[str], start: int, later: Sequence[Match[str]], opens: bool) -> int:
         """Where a cue's scope ends. `opens` is false for "without", which qualifies something else."""
-        ends = [cue.start for cue in later if cue.values[0] in _TERMINATORS and cue.start > start]
+        stops = (cue for cue in later if cue.values[0] in _TERMINATORS and cue.start > start)
+        ends = [cue.start for cue in stops if self._or.isdisjoint(words[cue.end : cue.end + 1])]  # "Ao redor ou ..."
         if ends and words[start - 1] in self._subject_denials and words[ends[0]] in self._verbs:
             del ends[0]  # "Neither breast shows a mass"
         limit = ends[0] if ends else len(words)
@@ -153,7 +156,8 @@ class Negation:
                 is_placed = words[index - 1][-1].isdigit() and self._or.isdisjoint(words[index:limit])
                 if is_placed or not self._list_goes_on(words, index, limit, opens):  # "No fusion at C6-7, nonunion"
                     return index
-            if word in self._and and index > start and self._starts_clause(words[index + 1 : limit], words[:index]):
+            is_another = word in self._and and index > start and self._of.isdisjoint(words[index + 1 : index + 2])
+            if is_another and self._starts_clause(words[index + 1 : limit], words[:index]):
                 return index
             if not opens and word in self._verbs and index > start + 1:
                 return index
@@ -174,7 +178,7 @@ class Negation:
             return item[0] in self._or or not any(word[0].isdigit() for word in item)
         if self._starts_clause(item[1:] if item[0] in self._and else item, words[:comma]):
             return False
-        return opens or not self._and.isdisjoint(rest)
+        return opens or (not self._and.isdisjoint(rest) and (len(item) < 4 or not self._and.isdisjoint(item)))
 
     def _starts_clause(self, item: list[str], before: list[str]) -> bool:
         item = item[: item.index(",")] if "," in item else item

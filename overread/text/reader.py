@@ -154,6 +154,8 @@ class Reader:
             made.insert(0, made.pop(self._main(segment, passage.sentence.words)))
             for other in made[1:]:
                 other.roles.add("modifier")
+        if len(made) > 1 and made[0].polarity == NEGATED:  # "No stent fracture" denies no stent.
+            made[1:] = [other for other in made[1:] if "device" not in other.findings[0].kinds]
         if place.measures and segment.lacking and len(segment.lacking) == len(made) and passage.section == DICTATION:
             made.insert(0, _statement(passage, segment, place, AFFIRMED, (), []))  # "Nonenhancing at C6, 5 mm"
             made[0].roles.add("rest")

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from overread.text.lexicon import Finding, Site
 from overread.text.numerals import Measure
@@ -76,8 +77,8 @@ class Segmenter:
         self._copulas = frozenset(grammar["copula"])
         self._measured = frozenset(grammar.get("measured before", ()))
         self._now, self._definite = frozenset(grammar["now"]), frozenset(grammar["definite"])
-        self._formerly = frozenset(grammar["formerly"])
-        self._toward = frozenset(grammar["changes to"])
+        self._formerly, self._was = frozenset(grammar["formerly"]), frozenset(grammar["was"])
+        self._since, self._toward = frozenset(grammar["changes from"]), frozenset(grammar["changes to"])
         self._conditions = frozenset(map(fold, grammar["condition"]))
         self._gerunds = tuple(grammar.get("always a verb", ()))
         self._verb_endings = tuple(grammar["verb ending"])
@@ -135,7 +136,7 @@ class Segmenter:
                     continue
                 if meaning.findings and start and words[start - 1] in self._definite and not segment.findings:
                     segment.roles.add("definite")  # "The mass" may be one that was named before.
-                _absorb(segment, _PAST if self._is_a_past_class(meaning, segment, words) else meaning, start, end)
+                _absorb(segment, _PAST if self._is_a_past_class(meaning, words, start, end) else meaning, start, end)
                 lasting |= meaning.roles & _LASTING
                 if "advice" in meaning.roles and not self._copulas.isdisjoint(words[max(start - 2, 0) : start + 1]):
                     _advise_subject(found)
@@ -152,12 +153,14 @@ class Segmenter:
             _advise_condition(found)
         return [segment for segment in found if segment.end]
 
-    def _is_a_past_class(self, meaning: Meaning, segment: Segment, words: list[str]) -> bool:
-        """“Previously BI-RADS 3” is no category of today's."""
-        if segment.past < 0 or meaning.findings or scale_names().isdisjoint(meaning.attributes):
+    def _is_a_past_class(self, meaning: Meaning, words: list[str], start: int, end: int) -> bool:
+        """“Previously BI-RADS 3”, or “from BI-RADS 3 to ...”, is no category of today's."""
+        if not meaning.attributes or meaning.findings or scale_names().isdisjoint(meaning.attributes):
             return False
-        since = words[segment.past : segment.end]
-        return words[segment.past] in self._formerly and len(since) < 5 and self._now.isdisjoint(since)
+        before = list(takewhile(str.isalpha, reversed(words[max(start - 4, 0) : start])))
+        is_past = not self._formerly.isdisjoint(before) or not self._was.isdisjoint(before[:1])
+        is_past |= not self._since.isdisjoint(before[:1]) and not self._toward.isdisjoint(words[end : end + 1])
+        return is_past and self._now.isdisjoint(before)
 
     def _link(self, meaning: Meaning, segment: Segment, sentence: Sentence, start: int) -> str | None:
         if meaning.findings or meaning.change is not None:

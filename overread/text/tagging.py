@@ -249,8 +249,8 @@ def _is_a_class(sentence: Sentence, index: int, tags: list[Tag]) -> bool:
 
 
 def _is_no_level(word: str, regions: frozenset[str]) -> bool:
-    """Away from the spine, T1 is a pulse sequence; in a limb, C1 is a cuneiform."""
-    return word in ("t1", "t2") or regions.isdisjoint(("abdomen", "pelvis", "head"))
+    """Away from the spine, T1 is a pulse sequence and D7 a day; in a limb, C1 is a cuneiform."""
+    return word in ("t1", "t2") or word[0] == "d" or regions.isdisjoint(("abdomen", "pelvis", "head"))
 
 
 def _is_of_an_organ(tags: list[Tag], number: int) -> bool:

@@ -4,7 +4,6 @@ import pytest
 
 from tests.tasks.radiology.reports import EN, PT, brief, critical, failed
 
-
 CHANGES = {
     "a neighbouring site": (
         brief(
@@ -90,7 +89,7 @@ RIGHT = [
         EN,
         "ct chest w/o",
         "RUL 24mm nodule, LLL 9mm nodule. No cavitation.",
-        "Nodules measure 24 mm in the right upper lobe and 9 mm in the left lower lobe. Neither nodule shows cavitation.",
+        "Right upper lobe nodule of 24 mm, left lower lobe nodule of 9 mm. Neither nodule shows cavitation.",
         "Two lung nodules.",
     ),
     brief(

@@ -111,6 +111,8 @@ def _is_changed(axis: str, reported: Statement, dictated: Statement, related: in
         return False  # "Kellgren-Lawrence 4 on the right and grade 2 on the left"
     is_gone = given.isdisjoint(value_on(reported.passage.attributes, axis))
     is_new = reported.attributes[axis].isdisjoint(reach(axis, value_on(dictated.passage.attributes, axis)))
+    if "past" in reported.roles and not is_new and KINDS.get(axis) == "grade":
+        return False  # "It was severe on the prior study", as the dictation also says
     is_direct = (
         related >= (KIN if reported.findings else LIKE)
         and not borrowed

@@ -149,7 +149,8 @@ def _widened(pair: Pair, matching: Matching) -> Iterator[str]:
     claim, given = pair.reported, pair.dictated
     if not claim.roles.isdisjoint(("modifier", "called normal")) or pair.nearness == ELSEWHERE:
         return
-    axes = LISTING if pair.relation >= LIKE or claim.rank > SIGN else {"level"} if pair.nearness == THERE else set()
+    is_alike = pair.relation >= LIKE or claim.rank > SIGN == given.rank
+    axes = LISTING if is_alike else {"level"} if pair.nearness == THERE else set()
     for axis in sorted(axes & claim.attributes.keys() & given.attributes.keys() - claim.inherited - {*pair.conflicts}):
         if axis in given.inherited and (axis != "side" or axis in given.passage.attributes or "both" in claim.roles):
             continue

@@ -69,7 +69,9 @@ def _goes_against(denial: Statement, claim: Statement, matching: Matching, is_na
         and "lymphadenopathy" not in denial.kinds
     ):
         return False
-    if denial.polarity == NORMAL and _is_said_of_a_finding(denial):
+    is_a_variant = not claim.kinds.isdisjoint(("variant", "malformation")) and claim in matching.named
+    is_a_variant = is_a_variant and "aspect" in denial.roles
+    if denial.polarity == NORMAL and (is_a_variant or _is_said_of_a_finding(denial)):
         return False
     if "lacking" in denial.roles and not _is_about(denial, claim, matching):
         return False

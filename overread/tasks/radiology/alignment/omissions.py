@@ -18,8 +18,8 @@ from overread.tasks.radiology.alignment.likeness import (
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.ellipsis import IDENTIFYING
-from overread.text.lexicon import SIGN, Site
-from overread.text.statements import Statement
+from overread.text.lexicon import INCIDENTAL, SIGN, Site
+from overread.text.statements import NORMAL, Statement
 
 _ASIDES = frozenset(("advice", "caveat", "history", "continues"))
 
@@ -45,7 +45,15 @@ def omissions(dictated: list[Statement], findings: Matching, conclusion: Matchin
         if kind is None and not given.findings and _is_gone_with_its_size(given, findings, conclusion):
             kind = "omitted"
         if kind is not None:
-            yield Suspicion(f"{kind} finding", "omitted", f"the report lacks “{given.text}”", given)
+            rule = f"{kind} {'opening' if _may_be_history(given, dictated) else 'finding'}"
+            yield Suspicion(rule, "omitted", f"the report lacks “{given.text}”", given)
+
+
+def _may_be_history(given: Statement, dictated: list[Statement]) -> bool:
+    """It is in a first sentence that measures and grades nothing, and more is dictated after that."""
+    source = given.passage
+    is_bare = not source.measures and source.attributes.keys().isdisjoint((*IDENTIFYING, "extent", "height"))
+    return is_bare and source is dictated[0].passage and source is not dictated[-1].passage and not source.previous
 
 
 def is_required(given: Statement) -> bool:
@@ -76,6 +84,8 @@ def _weight(given: Statement, carried: set[Statement], findings: Matching) -> st
 def _is_carried_otherwise(given: Statement, carried: set[Statement], findings: Matching) -> bool:
     sizes = [measure for passage in findings.passages for measure in passage.measures]
     if given.measures and all(shared([measure], sizes) for measure in given.measures if not measure.prior):
+        return True
+    if "postoperative" in given.kinds and given.rank <= INCIDENTAL and _is_told_of_its_organ(given, findings):
         return True
     company = [other for other in given.passage.statements if other in carried]
     is_alone = all(other.term != given.term for other in carried)
@@ -140,6 +150,14 @@ def _is_carried_otherwise(given: Statement, carried: set[Statement], findings: M
     ):
         return True  # Two names for it in one sentence
     return any(_is_twin(other, given) for other in company) or _is_written_out(given, findings)
+
+
+def _is_told_of_its_organ(operation: Statement, findings: Matching) -> bool:
+    """“The spleen has been taken out”, in whatever words, so long as they do not call it normal."""
+    organs = {site.name for site in operation.findings[0].at if not is_wide(site)}
+    bare = (s for passage in findings.passages for s in passage.statements if s.polarity != NORMAL and not s.findings)
+    grafts = (site for passage in findings.passages for site in passage.sites if site.name.endswith("graft"))
+    return any(not organs.isdisjoint(site.within) for site in (*(site for s in bare for site in s.sites), *grafts))
 
 
 def _verdict_on_unread(

@@ -19,6 +19,7 @@ from overread.tasks.radiology.alignment.leads import leads
 from overread.tasks.radiology.alignment.likeness import whereabouts
 from overread.tasks.radiology.alignment.measurements import measurements
 from overread.tasks.radiology.alignment.omissions import omissions
+from overread.tasks.radiology.alignment.resolutions import is_about_what_has_gone
 from overread.tasks.radiology.alignment.rivals import rivals
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.substitutions import addresses, substitutions
@@ -52,7 +53,7 @@ class Alignment:
         self._support = Support(dictation, self._claims)
         found: dict[object, Suspicion] = {}
         for one in chain(self._presence(), self._details(), self._summary(), leads(self._scene)):
-            if one.kind == "invented" and _recalls(one.reported, exam):
+            if (one.kind == "invented" and _recalls(one.reported, exam)) or is_about_what_has_gone(one, self._scene):
                 continue
             first = found.setdefault((family(one), one.kind, one.problem, one.texts, one.rule in STRICT), one)
             if first.rule != one.rule:

@@ -39,7 +39,7 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
                 "the other section has the trend": any(said & _trend(p) for p in scene.other_part(part).passages),
                 "it is called new": "new" in said,
             }
-            rule = "new trend" if said.isdisjoint(given) and (own or "new" not in said) else "other trend"
+            rule = "new trend" if said.isdisjoint(given) and (own or not ("new" in said or firm)) else "other trend"
             rule = (
                 "trend of its own"
                 if rule == "new trend" and own and body is not given and body.isdisjoint(said)

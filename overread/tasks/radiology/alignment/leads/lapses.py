@@ -92,7 +92,8 @@ def _denies(denial: Statement, given: Statement, there: list[Site]) -> bool:
         is_meant = is_meant and (relation(denial, given) == SAME or denial.findings[0].name not in _WIDE)
     else:
         is_meant = bool(roots(denial)) and roots(denial) <= all_roots(given)
-    return is_meant and sides_fit(denial, given) and nearness(own_sites(denial), there) != ELSEWHERE
+    here = [site for site in denial.sites if site in denial.passage.sites]
+    return is_meant and qualifiers_fit(denial, given, strictly=False) and nearness(here, there) != ELSEWHERE
 
 
 def _keeps(claim: Statement, given: Statement, there: list[Site]) -> bool:

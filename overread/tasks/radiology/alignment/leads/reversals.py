@@ -23,7 +23,8 @@ def reversed_pairs(affirming: Digest, denying: Digest) -> Iterator[tuple[Stateme
     denials = [d for d in denying.denials[:_MOST] if d.polarity == NEGATED and d.findings and _is_direct(d)]
     for claim in affirming.claims[:_MOST] if denials else ():
         if claim.polarity == AFFIRMED and claim.findings and _is_direct(claim):
-            for denial in (d for d in denials if _names(d, claim) and _agree(d, claim)):
+            outright = (d for d in denials if "narrowing" not in d.roles - claim.roles and "device" not in d.kinds)
+            for denial in (d for d in outright if _names(d, claim) and _agree(d, claim)):
                 kin = (other for other in denying.claims[:_MOST] if _is_kin(other, claim) and _agree(other, claim))
                 is_kept = any(_is_as_placed(other, claim, denial) for other in kin if "history" not in other.roles)
                 is_shared = any(other.findings and _names(other, denial) for other in affirming.denials[:_MOST])
