@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mutations import halves, mutations
+from mutations import borrowed, halves, mutations
 
 from overread.grading.rubric import load_rubric
 from overread.tasks.base import Task
@@ -46,10 +46,12 @@ def task() -> Task[Any, Report]:
 
 def samples_of(batch: Path) -> list[Sample]:
     rows = map(json.loads, batch.read_text(encoding="utf-8").splitlines())
-    return [sample for number, row in enumerate(rows) for sample in _samples(row, number % MUTATED_EVERY == 0)]
+    earlier: list[Report] = []
+    return [one for number, row in enumerate(rows) for one in _samples(row, number % MUTATED_EVERY == 0, earlier)]
 
 
-def _samples(row: dict[str, Any], mutates: bool) -> Iterator[Sample]:
+def _samples(row: dict[str, Any], mutates: bool, earlier: list[Report]) -> Iterator[Sample]:
+    """`earlier` holds the batch's right reports so far, and gains this one."""
     case = task().case({name: row[name] for name in ("id", "locale", "exam", "findings")})
     base = task().parse(case, row["report"])
     yield Sample(case.id, "faithful" if row["variants"] else "probe", _noticed(base))
@@ -60,8 +62,9 @@ def _samples(row: dict[str, Any], mutates: bool) -> Iterator[Sample]:
         yield Sample(case.id, variant["label"], _noticed(task().parse(case, text)))
         for half in () if mutates else halves(row["report"], text, variant["kind"]):
             yield Sample(case.id, "mutation", _noticed(task().parse(case, half)))
-    for text in mutations(base) if mutates else ():
+    for text in (*(mutations(base) if mutates else ()), *borrowed(base, earlier)):
         yield Sample(case.id, "mutation", _noticed(task().parse(case, text)))
+    earlier.append(base)
 
 
 def _noticed(report: Report) -> list[Noticed]:

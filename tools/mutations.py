@@ -4,19 +4,19 @@ Without them the fit would learn that a rule is unreliable merely because its ki
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
 
 from overread.tasks.radiology.alignment.conclusions import urgency
-from overread.tasks.radiology.alignment.likeness import SAME, is_wide, narrowest, own_sites, touching
+from overread.tasks.radiology.alignment.likeness import LIKE, SAME, is_wide, narrowest, own_sites, relation, touching
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.pairs import Pair
 from overread.tasks.radiology.planting import Planter, plant
 from overread.tasks.radiology.report import Report
-from overread.text.lexicon import SIGNIFICANT, URGENT, Entry, bundled_lexicon
+from overread.text.lexicon import SIGN, SIGNIFICANT, URGENT, Entry, bundled_lexicon
 from overread.text.negation import NEGATED, UNCERTAIN
-from overread.text.statements import NORMAL
+from overread.text.statements import NORMAL, Statement
 from overread.text.wordlists import expand
 
 WORDS = {
@@ -71,6 +71,27 @@ def halves(right: str, wrong: str, kind: str) -> list[str]:
     is_reworded = new_summary.count(".") >= summary.count(".") and len(new_summary) > len(summary) - 10
     found = [new_body + heading + summary, *[body + heading + new_summary] * is_reworded]
     return [Random(wrong).choice(found)]
+
+
+def borrowed(report: Report, others: Iterable[Report]) -> list[str]:
+    """A line of another case's conclusion, on the same region, is added to the findings."""
+    dictated = report.alignment.dictated
+    known = {name for given in dictated for finding in given.findings for name in finding.kinds | finding.like}
+    lines = [
+        passage.text
+        for other in others
+        if (other.house.locale, other.exam.regions) == (report.house.locale, report.exam.regions)
+        for passage in other.alignment.conclusion.passages
+        if 0 < len(passage.statements) < 3 and all(_is_new_disease(s, known, dictated) for s in passage.statements)
+    ]
+    text = Planter(report).append(f"{Random(report.html).choice(lines)}.") if lines else None
+    return [text] if text else []
+
+
+def _is_new_disease(claim: Statement, known: set[str], dictated: list[Statement]) -> bool:
+    is_plain = claim.rank > SIGN and not claim.is_inference and claim.positive and is_required(claim)
+    is_new = all(finding.name not in known for finding in claim.findings)
+    return is_plain and is_new and all(relation(claim, given) < LIKE for given in dictated)
 
 
 def _other_sides(planter: Planter, pair: Pair, words: dict[str, str]) -> str | None:

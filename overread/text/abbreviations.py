@@ -38,6 +38,7 @@ class Abbreviations:
         self._and = frozenset(grammar["and"])
         self._toward = frozenset(map(fold, grammar["toward"]))
         self._asides = frozenset(map(fold, (*grammar["preposition"], *grammar.get("opens an aside", ()))))
+        self._treated = frozenset(grammar.get("before a therapy", ()))
         self._by_first: dict[str, list[_Abbreviation]] = {}
         for short, long in [*extra.items(), *_bundled(locale[:2])]:
             words = self._tokenizer.term(short)
@@ -70,6 +71,8 @@ class Abbreviations:
             return None
         if _NUMERAL.match(words[index]) and self._is_a_numeral(sentence, index):
             return None  # "Level IIA" is no internal iliac artery.
+        if self._is_a_therapy(sentence, index):
+            return None
         for entry in self._by_first[words[index]]:
             if entry.dotted and not sentence.source.startswith(".", sentence.ends[index]):
                 continue
@@ -85,6 +88,16 @@ class Abbreviations:
             elif not entry.capitals or self._stands_out(sentence, index):
                 return entry
         return None
+
+    def _is_a_therapy(self, sentence: Sentence, index: int) -> bool:
+        """In "laryngectomy + RT", it is radiotherapy and no side."""
+        words = sentence.words
+        return (
+            words[index] == "rt"
+            and index > 0
+            and words[index - 1] in self._treated
+            and self._stands_out(sentence, index)
+        )
 
     def _is_a_numeral(self, sentence: Sentence, index: int) -> bool:
         words = sentence.words

@@ -187,8 +187,11 @@ def place(dictated: dict[Statement, list[Site]], claims: dict[Statement, list[Si
         taken = {site for other in dictated if other.findings[:1] == given.findings[:1] for site in other.sites}
         pairs = [pair for pair in pairs if taken.isdisjoint(pair.reported.sites)]
         head = given.passage.statements[0]
+        signs = (s for s in given.passage.statements if s in dictated and s.sites and relation(given, s) >= DESCRIBES)
         if head is not given and dictated.get(head) and "inferred" in given.roles:
             dictated[given] = dictated[head]
+        elif given.is_inference and (sign := next(signs, None)):
+            dictated[given] = dictated[sign]  # "Probable lymphoma: liver nodules"
         elif pairs and (best := max(pairs, key=lambda pair: pair.score)).relation >= (
             SAME if given.is_inference else KIN
         ):

@@ -12,12 +12,13 @@ from overread.tasks.radiology.alignment.likeness import (
     touching,
     whereabouts,
 )
+from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import SOFT
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.lexicon import SIGN
 from overread.text.negation import AFFIRMED
-from overread.text.statements import Statement
+from overread.text.statements import Passage, Statement
 
 _ASIDES = SOFT | {"history", "called normal", "inferred"}
 
@@ -37,7 +38,23 @@ def strays(scene: Scene) -> Iterator[Suspicion]:
             yield Suspicion("stray", "invented", unsupported(claim), None, claim, ("its name is new",) * is_new)
         elif is_new and claim.rank > SIGN and claim.findings[0].name not in scene.dictation.signs:
             cues = {"nothing dictated is a sign of it": claim.findings[0].signs.isdisjoint(scene.dictation.kinds)}
-            yield Suspicion("perhaps stray", "invented", unsupported(claim), None, claim, holding(cues))
+            is_alone = not is_sized and not _has_support(claim.passage, scene.findings)
+            yield Suspicion(
+                "stray line" if is_alone else "perhaps stray",
+                "invented",
+                unsupported(claim),
+                None,
+                claim,
+                holding(cues),
+            )
+
+
+def _has_support(passage: Passage, findings: Matching) -> bool:
+    """It names something that was dictated, or describes something that no other sentence names."""
+    pairs = (pair for statement in passage.statements if (pair := findings.chosen.get(statement)))
+    return any(
+        p.is_firm or (p.dictated not in findings.named and p.dictated.passage not in findings.homes) for p in pairs
+    )
 
 
 def _is_sought(claim: Statement, scene: Scene) -> bool:

@@ -32,6 +32,7 @@ STRICT = (
     "lapsed denial",
     "lapsed claim",
     "moved",
+    "turned relation",
 )
 """Rules that seldom err. Each is weighed for itself, though another has noticed the same."""
 _FAMILIES = {
