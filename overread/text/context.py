@@ -104,8 +104,12 @@ def _last_affirming(phrases: list[Phrase], groups: list[list[list[Statement]]], 
 def _is_placed_by(before: list[list[Statement]], after: list[list[Statement]], links: set[str]) -> bool:
     """In "a cyst with septa in the left kidney" and "fluid distends the left hip", the place is the first one's too."""
     head, other = before[0][0], after[0][0]
-    if len(before) > 1 or not head.positive or head.sites or "side" in head.attributes or other.polarity == NEGATED:
+    if len(before) > 1 or not head.positive or head.sites or "side" in head.attributes:
         return False
+    if other.polarity == NEGATED:  # "Fratura sem desvio do ramo púbico"
+        kinds = [one.findings[0].kinds for one in (head, other) if one.findings]
+        is_fracture = len(kinds) == 2 and "fracture" in kinds[0] and "displacement" in kinds[1]
+        return links == {"joins"} and is_fracture and not head.location and any("bone" in s.within for s in other.sites)
     if links == {"verb"}:
         return other.positive
     is_lesion = bool(head.findings) and "lesion" in head.findings[0].kinds

@@ -34,6 +34,7 @@ class Negation:
         self._subject_denials = grammar["denied subject"]
         self._partitives = grammar["of several"]
         self._of = grammar["continues a list"]
+        self._plural, self._concluding = grammar["plural verb"], grammar["concludes"]
         self._determiners = grammar["determiner"]
         self._articles, self._singular = self._determiners & self._fillers, grammar["singular verb"]
         self._clitics = grammar.get("clitic", ())
@@ -168,7 +169,7 @@ class Negation:
         rest = words[comma + 1 : limit]
         rest = rest[: rest.index(";")] if ";" in rest else rest
         item = rest[: rest.index(",")] if "," in rest else rest
-        if not item or item[0] in self._prepositions:
+        if not item or item[0] in self._prepositions or item[0] in self._concluding:
             return False
         if item[0] in self._and and item[1:2] and item[1] in self._determiners:
             return False
@@ -221,7 +222,9 @@ class Negation:
                 if word in self._and and (is_one or (words[index - 1] == "," and words[index + 1] in self._articles)):
                     return index + 1  # "The mass has shrunk, and the ascites has gone"
                 before = words[limit:index][::-1]
-                if self._starts_clause(before[: before.index(";")] if ";" in before else before, words):
+                before = before[: before.index(";")] if ";" in before else before
+                is_many = not self._plural.isdisjoint(words[end - 1 : end + 1]) and self._verbs.isdisjoint(before)
+                if not (is_many and "," not in before) and self._starts_clause(before, words):
                     return index + 1
                 in_list = words[index - 1] != "," or "," in words[limit : index - 1]
                 if not in_list:

@@ -60,7 +60,9 @@ def shortcomings(conclusion: Matching, dictated: list[Statement]) -> Iterator[Su
         yield Suspicion(
             "unconcluded", "unconcluded", "the conclusion has none of the findings", significant[0], opening
         )
-    for passage in conclusion.passages:
+    rated = [v for given in dictated for axis, v in given.passage.attributes.items() if axis.endswith("RADS")]
+    is_negative = any("BI-RADS" in given.passage.attributes for given in dictated) and all("1" in v for v in rated)
+    for passage in () if is_negative else conclusion.passages:
         normal = passage.statements[0] if passage.statements else None
         if (
             normal is not None

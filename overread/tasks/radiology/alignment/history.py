@@ -20,6 +20,7 @@ _OBSERVED = frozenset(("level", "grade", "segment", "clock", UNNAMED))
 def complete(dictation: list[Passage], exam: Exam) -> None:
     _mark_history(dictation, exam)
     _mark_reasons(dictation)
+    _mark_questions(dictation)
     _carry_sides(dictation)
     _carry_sites(dictation)
     claims = [statement for passage in dictation for statement in passage.statements if statement.positive]
@@ -58,6 +59,19 @@ def _mark_history(dictation: list[Passage], exam: Exam) -> None:
         for claim in (claims[0], *takewhile(lambda claim: not _is_observed(claim), claims[1:])):
             if ":" not in words or claim.start < words.index(":"):
                 claim.roles.add("history")
+
+
+def _mark_questions(dictation: list[Passage]) -> None:
+    """What "s/p fusion, r/o loosening" asks about, a report may deny or leave out."""
+    for passage in dictation[: min(2, len(dictation) - 1)]:
+        words = passage.sentence.words
+        cue = next((at for at, word in enumerate(words) if word in shared_words("asks")), len(words))
+        is_doubt = not shared_words("cannot").isdisjoint(words[max(cue - 3, 0) : cue])
+        asked = [] if is_doubt else [s for s in passage.statements if s.end > cue and s.polarity == UNCERTAIN]
+        if words[-1] == "?" and passage is dictation[0] and not passage.measures:
+            asked += passage.statements[-1:]
+        for claim in (claim for claim in asked if not claim.measures):
+            claim.roles.add("history")
 
 
 def _mark_reasons(dictation: list[Passage]) -> None:

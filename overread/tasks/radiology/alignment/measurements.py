@@ -75,6 +75,8 @@ def _is_required(measure: Measure, source: Passage) -> bool:
     is_ill = any(not f.ordinary for statement in source.statements for f in statement.findings)
     if measure.kind == "weeks" and (is_ill or not any(statement.positive for statement in source.statements)):
         return False  # The time since something, and not a gestational age
+    if "<" in source.sentence.words and any("caveat" in statement.roles for statement in source.statements):
+        return False
     return not measure.prior and not (
         (is_aside and measure.kind in ("number", "weeks"))
         or (measure.kind == "number" and measure.values[0].is_integer())

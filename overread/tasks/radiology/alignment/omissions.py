@@ -59,6 +59,8 @@ def _may_be_history(given: Statement, dictated: list[Statement]) -> bool:
 def is_required(given: Statement) -> bool:
     if not given.findings or (not given.roles.isdisjoint(_ASIDES) and not given.measures):
         return False
+    if "caveat" in given.roles and "<" in given.passage.sentence.words:
+        return False  # "Limited for aneurysms <3 mm"
     if "symptom" in given.roles and len(given.passage.sentence.words) == 1:
         return False
     if "history" in given.roles and all(measure.kind in ("number", "weeks") for measure in given.measures):

@@ -11,25 +11,30 @@ def is_about_what_has_gone(suspicion: Suspicion, scene: Scene) -> bool:
     given, said = suspicion.dictated, suspicion.reported
     if not isinstance(given, Statement):
         return False
+    is_over = speaks_of_resolution(given.passage) and all(measure.prior for measure in given.measures)
     if given.positive:
-        return suspicion.kind in ("negation", "conclusion", "omitted", "urgent") and _has_gone(given, scene)
-    is_receding = isinstance(said, Statement) and said.passage.attributes.get("trend") == frozenset(("better",))
-    return is_receding and _speaks_of_resolution(given.passage) and suspicion.kind == "negation"
+        is_misread = is_over and len(given.passage.statements) == 1
+        is_lacking = suspicion.kind in ("negation", "conclusion", "omitted", "urgent")
+        return is_lacking and (is_misread or _has_gone(given, scene))
+    if not is_over or not isinstance(said, Statement) or suspicion.kind != "negation":
+        return False
+    is_receding = said.passage.attributes.get("trend") == frozenset(("better",))
+    return is_receding or "past" in said.roles or speaks_of_resolution(said.passage)
 
 
 def _has_gone(given: Statement, scene: Scene) -> bool:
     """The dictation speaks of resolution and gives it no present state, and the report has it only as resolved."""
     is_present = not given.attributes.keys().isdisjoint(("trend", "grade"))
-    is_present = is_present or (any(not m.prior for m in given.measures) and not _speaks_of_resolution(given.passage))
+    is_present = is_present or (any(not m.prior for m in given.measures) and not speaks_of_resolution(given.passage))
     is_named = any(p.is_firm and p.reported.rank >= given.rank for p in scene.findings.about.get(given, ()))
-    is_present = is_present or (is_named and not _speaks_of_resolution(given.passage))
+    is_present = is_present or (is_named and not speaks_of_resolution(given.passage))
     if is_present or given.passage is not scene.dictation.passages[0]:
         return False
     denials = (*scene.findings.denials, *scene.conclusion.denials)
-    is_resolved = any(relation(one, given) >= KIN and _speaks_of_resolution(one.passage) for one in denials)
-    return is_resolved and any(map(_speaks_of_resolution, scene.dictation.passages))
+    is_resolved = any(relation(one, given) >= KIN and speaks_of_resolution(one.passage) for one in denials)
+    return is_resolved and any(map(speaks_of_resolution, scene.dictation.passages))
 
 
-def _speaks_of_resolution(passage: Passage) -> bool:
+def speaks_of_resolution(passage: Passage) -> bool:
     roots = tuple(shared_words("root resolve"))
     return any(word.startswith(roots) for word in passage.sentence.words)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from overread.tasks.radiology.alignment.attributes import LISTING
 from overread.tasks.radiology.alignment.leads.oppositions import AFFIRMS, DENIES
 from overread.tasks.radiology.alignment.likeness import (
+    DESCRIBES,
     ELSEWHERE,
     KIN,
     SAME,
@@ -26,6 +27,7 @@ from overread.text.statements import NORMAL, Statement
 
 _MOST = 40  # Keeps the cost linear.
 _ASIDES = SOFT | {"history", "called normal"}
+_BREAKS = frozenset(("hardware_failure", "implant_rupture", "lead_fracture"))
 _WIDE = frozenset(("lesion", "mass", "nodule", "abnormality", "injury", "collection", "fluid"))
 
 
@@ -41,7 +43,11 @@ def lapsed_denials(scene: Scene) -> Iterator[Suspicion]:
                 has_its_qualifiers = denial.attributes.keys() - denial.inherited <= claim.attributes.keys()
                 cues = {"it is affirmed by name": is_named, "it has the denial's qualifiers": has_its_qualifiers}
                 is_plain = has_its_qualifiers and claim.polarity == AFFIRMED
-                rule = "lapsed denial" if is_plain and denial.polarity != NORMAL else "perhaps lapsed"
+                rule = (
+                    "lapsed denial"
+                    if is_plain and (denial.polarity != NORMAL or not denial.sites)
+                    else "perhaps lapsed"
+                )
                 yield Suspicion(rule, "negation", AFFIRMS, denial, claim, holding(cues))
 
 
@@ -50,6 +56,9 @@ def _goes_against(claim: Statement, denial: Statement, part: Matching) -> bool:
         names = claim.kinds if "incompressibility" in claim.kinds else claim.kinds | claim.parts
         is_meant = any(finding.name in names for finding in denial.findings)
         is_meant = is_meant and nearness(own_sites(denial), whereabouts(claim)) != ELSEWHERE
+    elif denial.polarity == NORMAL and not denial.sites:  # "Rods intact"
+        devices = (s for s in denial.passage.statements if s.start == denial.start and "device" in s.kinds)
+        is_meant = not claim.kinds.isdisjoint(_BREAKS) and any(relation(claim, s) >= DESCRIBES for s in devices)
     elif denial.polarity == NORMAL:
         is_there = are_nested(whereabouts(claim), [] if "site" in denial.inherited else denial.sites)
         is_meant = is_there and bool(claim.findings) and (not denial.kinds or not denial.kinds.isdisjoint(claim.kinds))

@@ -28,7 +28,7 @@ def strays(scene: Scene) -> Iterator[Suspicion]:
     for claim in scene.findings.claims:
         if not is_a_thing(claim) or claim.polarity != AFFIRMED or not claim.roles.isdisjoint(_ASIDES):
             continue
-        if claim.findings[0].ordinary or shared(claim.measures, scene.dictation.measures):
+        if any(finding.ordinary for finding in claim.findings) or shared(claim.measures, scene.dictation.measures):
             continue
         here = [site for site in whereabouts(claim) if not is_wide(site)]
         is_apart = bool(here) and not any(touching(here, text.sites) for text in others)

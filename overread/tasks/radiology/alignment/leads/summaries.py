@@ -15,6 +15,7 @@ from overread.tasks.radiology.alignment.likeness import (
     whereabouts,
 )
 from overread.tasks.radiology.alignment.omissions import is_required
+from overread.tasks.radiology.alignment.resolutions import speaks_of_resolution
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import PARTIAL, SOFT, is_repeated, sides_fit
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
@@ -41,7 +42,8 @@ def unfounded_denials(scene: Scene) -> Iterator[Suspicion]:
             for claim, pair in list(scene.findings.chosen.items())[:_MOST]
             if (reach := _reach(denial, claim)) and not _is_told(claim, conclusion.claims[:_MOST])
         ]
-        if not against and (untold := _untold(denial, scene)):
+        is_outright = denial.roles.isdisjoint(PARTIAL) and not speaks_of_resolution(denial.passage)
+        if not against and is_outright and (untold := _untold(denial, scene)):
             yield Suspicion("perhaps a new denial", "conclusion", "denies what was dictated", untold, denial)
         elif against:
             reach, claim, given = max(against, key=lambda one: (one[0], one[1].rank))
