@@ -42,7 +42,8 @@ def phrases(
     found: list[Phrase] = []
     run: list[Segment] = []
     for segment, after, denies in zip(segments, [*segments[1:], None], denied, strict=False):
-        if not (segment.findings or segment.normals or (denies and _is_a_denial(segment, after))):
+        is_own = (denies and _is_a_denial(segment, after)) or (not found and _is_a_complaint(segment, after))
+        if not (segment.findings or segment.normals or is_own):
             segment.roles |= {"denied"} if denies else set()
             run.append(segment)
             continue
@@ -68,6 +69,12 @@ def phrases(
         if "respectively" in phrase.segment.roles:
             deal_sizes(phrase.places)
     return found
+
+
+def _is_a_complaint(segment: Segment, after: Segment | None) -> bool:
+    """In "RLQ pain, appendix dilated", the quadrant is the pain's."""
+    is_placed = "symptom" in segment.roles and bool(segment.place.sites) and not segment.place.measures
+    return is_placed and after is not None and after.links == {","} and bool(after.place.sites)
 
 
 def _says_something(run: list[Segment], denial: Segment) -> bool:

@@ -91,7 +91,8 @@ class Negation:
                             last = self._reach(words, echo.end, cues[number + 2 :], opens=True)
                             marks[echo.end : last] = [mark] * (last - echo.end)
             elif mark == NEGATED or marks[start] != NEGATED:  # "No mass suggestive of cancer" denies the cancer too.
-                opens = start == 0 or (kind != "lacks next" and words[start - 1] != ",")
+                is_repeated = marks[start - 1] == NEGATED  # "No nodules no consolidation, coronary calcium"
+                opens = start == 0 or (kind != "lacks next" and words[start - 1] != "," and not is_repeated)
                 last = self._reach(words, end, cues[number + 1 :], opens)
                 marks[end:last] = [mark] * (last - end)
                 subject = self._known_subject(words, start, end, last)

@@ -45,7 +45,7 @@ class Reader:
         )
         grammar = word_lists(locale, "grammar")
         self._prepositions = frozenset(map(fold, grammar["opens a place"]))
-        self._of = frozenset(grammar["of"])
+        self._of, self._and = frozenset(grammar["of"]), frozenset(grammar["and"])
         self._after_noun = None if "noun first" in grammar else self._prepositions | frozenset(grammar["verb"])
 
     def read(self, lines: Iterable[str], section: str, regions: frozenset[str] = frozenset()) -> list[Passage]:
@@ -123,7 +123,10 @@ class Reader:
         ]
         cued = {index for cue in cues for index in range(cue.start, cue.end)}
         if terms:
-            cues = [cue for cue in cues if not any(start < cue.end <= end for start, end in terms)]
+            kept = [cue for cue in cues if not any(start < cue.end <= end for start, end in terms)]
+            starts = {start for start, _ in terms if start and sentence.words[start - 1] in self._and}
+            stops = [cue._replace(values=["terminator"]) for cue in cues if cue.start in starts and cue not in kept]
+            cues = sorted(kept + stops)  # "Without debris and without flow" does not deny the lack of flow.
         verbal = {cue.start for cue in cues if self._negation.denies_a_verb(sentence.words, cue)}
         return self._negation.polarities(sentence, cues), cued, verbal
 

@@ -70,7 +70,7 @@ def _mark_questions(dictation: list[Passage]) -> None:
         asked = [] if is_doubt else [s for s in passage.statements if s.end > cue and s.polarity == UNCERTAIN]
         if words[-1] == "?" and passage is dictation[0] and not passage.measures:
             asked += passage.statements[-1:]
-        for claim in (claim for claim in asked if not claim.measures):
+        for claim in (claim for claim in asked if all(measure.kind == "weeks" for measure in claim.measures)):
             claim.roles.add("history")
 
 
