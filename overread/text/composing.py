@@ -33,7 +33,9 @@ class Composer:
         self._missing = frozenset(grammar.get("missing", ()))
         self._worse = frozenset(grammar["worse"])
         self._changes = frozenset(grammar["change noun"])
-        self._alike, self._dates = frozenset(grammar["alike"]), dates(locale)
+        trends = {"alike": STABLE, "greater": TRENDS[0], "lesser": TRENDS[1]}
+        self._comparatives = {word: trend for heading, trend in trends.items() for word in grammar[heading]}
+        self._than, self._dates = frozenset(grammar["than"]), dates(locale)
         self._yields = frozenset(grammar["vein yields"])
 
     def compose(self, segments: list[Segment], words: list[str], marks: list[str], cued: Collection[int]) -> None:
@@ -68,10 +70,11 @@ class Composer:
                 self._if_missing(segment, words, marks)
             if segment.properties and not (segment.findings or segment.normals or segment.place.measures):
                 _if_flow(segment, marks, is_present=words[segment.end - 1] in self._present)
-            if words[segment.start] in self._worse and "trend" not in segment.place.attributes and segment.findings:
+            is_bare = "trend" not in segment.place.attributes and not segment.place.measures
+            if words[segment.start] in self._worse and is_bare and segment.findings:
                 segment.place.attributes["trend"] = TRENDS[0]  # "Worse edema", unlike "worse on the left"
-            if self._is_as_before(segment, words):
-                segment.place.attributes.setdefault("trend", STABLE)
+            if trend := self._compared(segment, words):
+                segment.place.attributes.setdefault("trend", trend)
             if "shaft" in segment.roles and len(length := segment.place.attributes.get("length", frozenset())) == 2:
                 segment.place.attributes["length"] = length - {"middle"}  # "Distal shaft"
             is_paired = segment.place.sites or "aspect" in segment.roles or "height" in segment.place.attributes
@@ -82,12 +85,13 @@ class Composer:
         if cued and len(segments) > 1:
             _extend_denial(segments, marks)
 
-    def _is_as_before(self, segment: Segment, words: list[str]) -> bool:
-        """“Same as 2022”, “igual ao exame anterior”."""
-        if self._alike.isdisjoint(words[segment.start : segment.end]):
-            return False
-        at = next(at for at in range(segment.start, segment.end) if words[at] in self._alike)
-        return self._dates.names_a_time(words[at + 1 : at + 6])
+    def _compared(self, segment: Segment, words: list[str]) -> frozenset[str] | None:
+        """“Same as 2022”, “worse than January”, “menor que há 3 meses”."""
+        for at in range(segment.start, segment.end):
+            trend, following = self._comparatives.get(words[at]), words[at + 1 : at + 6]
+            if trend and (trend is STABLE or not self._than.isdisjoint(following[:2])):
+                return trend if self._dates.names_a_time(following) else None
+        return None
 
     def _opacified(self, segment: Segment, words: list[str]) -> None:
         """An opacified vessel is open, and an opacified sinus is full."""

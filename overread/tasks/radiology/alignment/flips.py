@@ -24,6 +24,8 @@ def denial_of(claim: Statement, denials: list[Statement], matching: Matching) ->
     is_dictated = pair is not None and pair.relation == SAME and not pair.conflicts and not pair.is_doubtful
     if pair is not None and "history" in pair.dictated.roles and "history" not in claim.roles:
         pair, is_dictated = None, False  # What was asked, or once was, stands against no denial of it.
+    if claim.kinds == {"contact"}:
+        denials = [denial for denial in denials if denial.polarity != NORMAL]  # What is touched may be intact.
     if not claim.findings or not claim.roles.isdisjoint(SOFT):
         return None
     if (

@@ -73,6 +73,7 @@ def _is_required(measure: Measure, source: Passage) -> bool:
     """A laboratory value in the history is not, nor is the size at an earlier exam."""
     is_aside = any(not statement.roles.isdisjoint(("symptom", "advice", "history")) for statement in source.statements)
     is_ill = any(not f.ordinary for statement in source.statements for f in statement.findings)
+    is_ill = is_ill or any(axis == "trend" or axis.endswith("RADS") for axis in source.attributes)
     if measure.kind == "weeks" and (is_ill or not any(statement.positive for statement in source.statements)):
         return False  # The time since something, and not a gestational age
     if "<" in source.sentence.words and any("caveat" in statement.roles for statement in source.statements):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from overread.tasks.radiology.alignment.attributes import KINDS, spell
+from overread.tasks.radiology.alignment.attributes import KINDS, shared, spell
 from overread.tasks.radiology.alignment.likeness import KIN, relation
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
@@ -39,7 +39,11 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
                 "the other section has the trend": any(said & _trend(p) for p in scene.other_part(part).passages),
                 "it is called new": "new" in said,
             }
-            rule = "new trend" if said.isdisjoint(given) and (own or not ("new" in said or firm)) else "other trend"
+            rule = (
+                "new trend"
+                if said.isdisjoint(given) and (own or (sources and not ("new" in said or firm)))
+                else "other trend"
+            )
             rule = (
                 "trend of its own"
                 if rule == "new trend" and own and body is not given and body.isdisjoint(said)
@@ -51,8 +55,11 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
 
 
 def _is_about(source: Passage, sources: set[Passage]) -> bool:
-    """A sentence without a finding, such as "Unchanged", speaks of the one before it."""
-    return source in sources or (source.previous in sources and not any(s.findings for s in source.statements))
+    """A sentence without a finding speaks of the one before it, and "Both stable" of the two before it."""
+    before = [source.previous]
+    if source.previous and any("both" in statement.roles for statement in source.statements):
+        before.append(source.previous.previous)
+    return source in sources or (not sources.isdisjoint(before) and not any(s.findings for s in source.statements))
 
 
 def _trend(passage: Passage) -> Values:
@@ -73,7 +80,7 @@ def _trend(passage: Passage) -> Values:
 
 def other_dominance(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     """It is "greater on the left", where the dictation has more of it on the right."""
-    said = [passage for passage in part.passages if len(passage.dominant) == 1]
+    said = [p for p in part.passages if len(p.dominant) == 1 and not _is_one_of_a_side(p, scene)]
     dictated = list(_dominant_sides(scene)) if said else []
     for passage in said if dictated else ():
         if all(side != passage.dominant for side, _ in dictated):
@@ -83,6 +90,12 @@ def other_dominance(scene: Scene, part: Matching) -> Iterator[Suspicion]:
                 p.dictated.passage is source for s in passage.statements for p in part.candidates.get(s, ())
             )
             yield Suspicion("turned dominance", "side", problem, source, passage, ("they are linked",) * is_linked)
+
+
+def _is_one_of_a_side(passage: Passage, scene: Scene) -> bool:
+    """“The largest on the left measures 2 cm”, as dictated, makes that side no worse than the other."""
+    there = (given for given in scene.places if given.attributes.get("side") == passage.dominant)
+    return len(passage.attributes.get("side", ())) < 2 and any(shared(passage.measures, g.measures) for g in there)
 
 
 def _dominant_sides(scene: Scene) -> Iterator[tuple[Values, Passage]]:

@@ -27,7 +27,7 @@ from overread.text.statements import NORMAL, Statement
 
 _MOST = 40  # Keeps the cost linear.
 _ASIDES = SOFT | {"history", "called normal"}
-_BREAKS = frozenset(("hardware_failure", "implant_rupture", "lead_fracture"))
+_BREAKS = frozenset(("hardware_failure", "implant_rupture", "lead_fracture", "tear"))
 _WIDE = frozenset(("lesion", "mass", "nodule", "abnormality", "injury", "collection", "fluid"))
 
 
@@ -58,7 +58,10 @@ def _goes_against(claim: Statement, denial: Statement, part: Matching) -> bool:
         is_meant = is_meant and nearness(own_sites(denial), whereabouts(claim)) != ELSEWHERE
     elif denial.polarity == NORMAL and not denial.sites:  # "Rods intact"
         devices = (s for s in denial.passage.statements if s.start == denial.start and "device" in s.kinds)
-        is_meant = not claim.kinds.isdisjoint(_BREAKS) and any(relation(claim, s) >= DESCRIBES for s in devices)
+        phrase = [s for s in claim.passage.statements if s.start == claim.start]
+        is_meant = not claim.kinds.isdisjoint(_BREAKS) and any(
+            relation(s, d) >= DESCRIBES for d in devices for s in phrase
+        )
     elif denial.polarity == NORMAL:
         is_there = are_nested(whereabouts(claim), [] if "site" in denial.inherited else denial.sites)
         is_meant = is_there and bool(claim.findings) and (not denial.kinds or not denial.kinds.isdisjoint(claim.kinds))
@@ -69,6 +72,11 @@ def _goes_against(claim: Statement, denial: Statement, part: Matching) -> bool:
     pair = part.chosen.get(claim)
     if pair is None or pair.relation < KIN or "history" in pair.dictated.roles:
         return True
+    cleared = [site for site in own_sites(denial) if site in own_sites(claim)]
+    if cleared and not any(
+        are_nested(cleared, (*p.dictated.sites, *whereabouts(p.dictated))) for p in part.candidates[claim]
+    ):
+        return True  # It has spread to the very site that was spared.
     marks = (denial.attributes.keys() - denial.inherited) | (denial.roles & {"rest"})
     is_marked = bool(marks) and marks <= claim.attributes.keys() | claim.roles
     is_marked = is_marked and not marks <= pair.dictated.attributes.keys() | pair.dictated.roles

@@ -76,14 +76,15 @@ def against_category(scene: Scene) -> Iterator[Suspicion]:
     classes = {value for _, value in rated if value.isdigit()}
     lesions = {given.passage for given in scene.places if is_required(given) and "history" not in given.roles}
     for claim in scene.conclusion.claims if classes else ():
-        is_doubted = claim.polarity != AFFIRMED and not ("malignancy" in claim.kinds and "inferred" in claim.roles)
+        pair = scene.conclusion.chosen.get(claim)
+        is_rated = pair is not None and any(axis.endswith("RADS") for axis in pair.dictated.attributes)
+        is_doubted = claim.polarity != AFFIRMED and not ("malignancy" in claim.kinds and is_rated)
         if is_doubted or not claim.roles.isdisjoint(("advice", "history", "past")):
             continue
         if classes <= {"1", "2"} and _sounds_suspect(claim) and not any(map(_sounds_suspect, scene.places)):
             yield Suspicion(
                 "against its category", "conclusion", "a benign finding is called suspect", rated[0][0], claim
             )
-        pair = scene.conclusion.chosen.get(claim)
         is_the_one = pair is not None and (
             is_suspect(pair.dictated)
             or len(lesions) == 1
@@ -91,7 +92,7 @@ def against_category(scene: Scene) -> Iterator[Suspicion]:
             or pair.dictated.passage is scene.dictation.passages[0]
         )
         is_benign = claim.has("nature", "benign") and not any(given.has("nature", "benign") for given in scene.places)
-        if classes <= {"4", "5", "6"} and is_benign and is_the_one:
+        if classes <= {"4", "5", "6"} and is_benign and is_the_one and claim.kinds.isdisjoint(HARMLESS):
             yield Suspicion(
                 "against its category", "conclusion", "a suspect finding is called benign", rated[0][0], claim
             )

@@ -65,7 +65,7 @@ def restored_flow(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     """No flow was dictated, and a sentence about that finding has some."""
     if "absent_flow" in part.digest.kinds:
         return
-    for given in [given for given in scene.places if "absent_flow" in given.kinds and _is_direct(given)][:3]:
+    for given in [given for given in scene.places if _lacks_flow(given) and _is_direct(given)][:3]:
         homes = part.homes.get(given.passage, set())
         for said in (s for passage in part.passages[:_MOST] for s in passage.statements if _has_flow(s)):
             is_sided = "side" in given.attributes and said.attributes.get("side") == given.attributes["side"]
@@ -78,6 +78,10 @@ def restored_flow(scene: Scene, part: Matching) -> Iterator[Suspicion]:
                 kind = "conclusion" if part is scene.conclusion else "negation"
                 yield Suspicion("restored flow", kind, DENIES, given, said)
                 break
+
+
+def _lacks_flow(statement: Statement) -> bool:
+    return "absent_flow" in statement.kinds and "hypervascularity" not in statement.kinds
 
 
 def _has_flow(statement: Statement) -> bool:
