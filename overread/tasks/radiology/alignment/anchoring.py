@@ -1,5 +1,7 @@
 """What in the dictation a claim may lean on, where it names no dictated finding."""
 
+from math import inf
+
 from overread.tasks.radiology.alignment.attributes import shared
 from overread.tasks.radiology.alignment.likeness import (
     DESCRIBES,
@@ -14,9 +16,10 @@ from overread.tasks.radiology.alignment.likeness import (
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.pairs import Pair
+from overread.tasks.radiology.alignment.scene import Scene
 from overread.text.lexicon import INCIDENTAL, SIGN, URGENT, Site
 from overread.text.negation import UNCERTAIN
-from overread.text.statements import Statement
+from overread.text.statements import Passage, Statement
 
 Places = dict[Statement, list[Site]]
 """Each dictated claim, with where it is."""
@@ -110,3 +113,16 @@ def _is_second_hand(pair: Pair, matching: Matching) -> bool:
 def _wholes(site: Site) -> set[str]:
     """The organ or the joint that it is a part of."""
     return {*site.organs, *(name for name in site.within if name.endswith("_joint"))}
+
+
+def is_implied(claim: Statement | Passage | None, scene: Scene) -> bool:
+    """It gives as history what the exam was asked for, or calls enlarged an organ whose dictated size is."""
+    if not isinstance(claim, Statement):
+        return False
+    if "history" in claim.roles and not scene.exam.stems.isdisjoint(claim.term[:1]):
+        return True
+    organs = whereabouts(claim) if "enlargement" in claim.kinds else []
+    sizes = (
+        (site, size) for given in scene.places for site in given.sites if site in organs for size in given.measures
+    )
+    return any(max(size.values) > site.largest.get(size.kind, inf) for site, size in sizes)

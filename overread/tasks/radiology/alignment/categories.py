@@ -9,6 +9,7 @@ from overread.text.statements import Passage
 from overread.text.vocabulary import Values
 
 _BENIGN = frozenset(("1", "2"))
+_OF_TISSUE = frozenset(("Gleason",))  # From a biopsy, and so history
 
 
 def categories(dictation: list[Passage], *sections: list[Passage]) -> Iterator[Suspicion]:
@@ -21,7 +22,7 @@ def categories(dictation: list[Passage], *sections: list[Passage]) -> Iterator[S
             yield from _changed(scale, given, sources, section)
         report = (passage for section in sections for passage in section)
         is_stated = any(value_on(p.attributes, scale) or scale.lower() in p.sentence.words for p in report)
-        if not is_stated and scale in scale_names():
+        if not is_stated and scale in scale_names() - _OF_TISSUE:
             yield Suspicion(
                 "dropped", "dropped", f"{scale} {spell(scale, sources[0].attributes[scale])} is left out", sources[0]
             )

@@ -6,6 +6,7 @@ from itertools import chain, takewhile
 from typing import NamedTuple
 
 from overread.tasks.radiology.alignment import changes
+from overread.tasks.radiology.alignment.anchoring import is_implied
 from overread.tasks.radiology.alignment.categories import categories
 from overread.tasks.radiology.alignment.choosing import match
 from overread.tasks.radiology.alignment.conclusions import shortcomings
@@ -53,7 +54,8 @@ class Alignment:
         self._support = Support(dictation, self._claims)
         found: dict[object, Suspicion] = {}
         for one in chain(self._presence(), self._details(), self._summary(), leads(self._scene)):
-            if (one.kind == "invented" and _recalls(one.reported, exam)) or is_about_what_has_gone(one, self._scene):
+            is_excused = one.kind == "invented" and is_implied(one.reported, self._scene)
+            if is_excused or is_about_what_has_gone(one, self._scene):
                 continue
             first = found.setdefault((family(one), one.kind, one.problem, one.texts, one.rule in STRICT), one)
             if first.rule != one.rule:
@@ -113,8 +115,3 @@ class Alignment:
     def _summary(self) -> Iterator[Suspicion]:
         yield from denied_diagnoses(self.conclusion, self._claims)
         yield from shortcomings(self.conclusion, self.dictated)
-
-
-def _recalls(claim: Statement | Passage | None, exam: Exam) -> bool:
-    """It gives as history what the exam was asked for: "the known Crohn disease"."""
-    return isinstance(claim, Statement) and "history" in claim.roles and not exam.stems.isdisjoint(claim.term[:1])

@@ -147,7 +147,9 @@ def _sided(claims: list[Statement]) -> dict[tuple[str, str], dict[Values, Statem
     found: dict[tuple[str, str], dict[Values, Statement]] = {}
     for claim in claims:
         if "side" in claim.attributes and claim.roles.isdisjoint(("advice", "caveat", "history", "called normal")):
-            sites = [] if "site" in claim.inherited else [site for site in narrowest(claim.sites) if not is_wide(site)]
+            implied = [site for finding in claim.findings[:1] for site in finding.at]
+            own = implied if "site" in claim.inherited else claim.sites
+            sites = [site for site in narrowest(own) if not is_wide(site)]
             names = [finding.name for finding in claim.findings[:1] if finding.rank > SIGN]
             keys = [("site", site.name) for site in sites] + [("finding", name) for name in names]
             is_pushed = claim.positive and "displacement" in claim.kinds

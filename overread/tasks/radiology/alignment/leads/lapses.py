@@ -70,7 +70,12 @@ def _goes_against(claim: Statement, denial: Statement, part: Matching) -> bool:
     if not is_meant or not claim.roles.isdisjoint(_ASIDES) or not qualifiers_fit(denial, claim, strictly=False):
         return False
     pair = part.chosen.get(claim)
-    if pair is None or pair.relation < KIN or "history" in pair.dictated.roles:
+    if (
+        pair is None
+        or pair.relation < KIN
+        or (pair.is_another and pair.relation < SAME)
+        or "history" in pair.dictated.roles
+    ):
         return True
     cleared = [site for site in own_sites(denial) if site in own_sites(claim)]
     if cleared and not any(
