@@ -45,3 +45,9 @@ def word_lists(locale: str, name: str) -> dict[str, list[str]]:
 def shared_words(heading: str) -> frozenset[str]:
     """A list of `grammar.txt` in both languages, for words that cannot be mistaken for the other language's."""
     return frozenset(fold(word) for locale in ("en-US", "pt-BR") for word in word_lists(locale, "grammar")[heading])
+
+
+def has_root(words: list[str], heading: str) -> bool:
+    """One of the words starts with a root of that shared list."""
+    roots = tuple(shared_words(heading))
+    return any(word.startswith(roots) for word in words)

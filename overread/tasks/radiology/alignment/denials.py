@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.attributes import LISTING, shared
+from overread.tasks.radiology.alignment.digest import UNCLAIMED
 from overread.tasks.radiology.alignment.likeness import (
     KIN,
     THERE,
@@ -18,7 +19,6 @@ from overread.text.statements import NORMAL, Passage, Statement
 
 _SIGNS_THAT_TELL = 3
 _RARE = 6  # A sign that fewer diseases than this list counts double.
-_UNCLAIMED = frozenset(("advice", "caveat", "history", "called normal"))
 
 
 def denied_by_report(matching: Matching, dictated: list[Statement], dictation: list[Passage]) -> Iterator[Suspicion]:
@@ -33,7 +33,7 @@ def denied_by_report(matching: Matching, dictated: list[Statement], dictation: l
         and (pair.nearness == THERE or matching.chosen.get(claim, pair) is pair or not matching.chosen[claim].is_placed)
     }
     for claim in dictated if denials else ():
-        if claim.findings and claim.roles.isdisjoint(_UNCLAIMED):
+        if claim.findings and claim.roles.isdisjoint(UNCLAIMED):
             # What was dictated as possible may be called normal-looking, but not ruled out by name.
             against = (
                 denials if claim.polarity == AFFIRMED else [d for d in denials if d.findings[:1] == claim.findings[:1]]

@@ -12,7 +12,7 @@ from overread.text.vocabulary import Values
 
 ROOT = 5
 """Words that share this many letters are taken for one."""
-_ASIDES = frozenset(("advice", "caveat", "history", "called normal"))
+UNCLAIMED = frozenset(("advice", "caveat", "history", "called normal"))
 
 
 class Digest:
@@ -51,7 +51,7 @@ class Digest:
     @cached_property
     def placed(self) -> dict[Site, Statement]:
         """The sites that its claims name in their own words."""
-        own = (claim for claim in self.claims if "site" not in claim.inherited and claim.roles.isdisjoint(_ASIDES))
+        own = (claim for claim in self.claims if "site" not in claim.inherited and claim.roles.isdisjoint(UNCLAIMED))
         return {site: claim for claim in own for site in narrowest(claim.sites) if site.parents and not site.tissue}
 
     @cached_property

@@ -4,7 +4,7 @@ from overread.tasks.radiology.alignment.likeness import KIN, relation
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.statements import Passage, Statement
-from overread.text.wordlists import shared_words
+from overread.text.wordlists import has_root
 
 
 def is_about_what_has_gone(suspicion: Suspicion, scene: Scene) -> bool:
@@ -36,5 +36,4 @@ def _has_gone(given: Statement, scene: Scene) -> bool:
 
 
 def speaks_of_resolution(passage: Passage) -> bool:
-    roots = tuple(shared_words("root resolve"))
-    return any(word.startswith(roots) for word in passage.sentence.words)
+    return has_root(passage.sentence.words, "root resolve")

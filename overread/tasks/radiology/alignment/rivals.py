@@ -12,7 +12,7 @@ from overread.tasks.radiology.exam import DATA
 from overread.text.lexicon import Finding
 from overread.text.negation import AFFIRMED
 from overread.text.statements import Passage, Statement
-from overread.text.wordlists import read_lists, shared_words
+from overread.text.wordlists import has_root, read_lists
 
 
 @cache
@@ -56,8 +56,7 @@ def _conflict(gone: Finding, said: Finding, given: Statement, claim: Statement) 
 
 
 def speaks_of_flow(passage: Passage) -> bool:
-    roots = tuple(shared_words("root flow"))
-    return any(word.startswith(roots) for word in passage.sentence.words)
+    return has_root(passage.sentence.words, "root flow")
 
 
 def _lost_flow(claim: Statement, dictation: list[Passage], part: Matching) -> Iterator[Suspicion]:

@@ -19,6 +19,8 @@ from overread.text.statements import NORMAL, Statement
 
 SOFT = frozenset(("advice", "caveat", "past"))
 """Roles that take the force out of a statement."""
+ASIDES = SOFT | {"history", "called normal"}
+"""Roles of a claim that finds nothing wrong in this exam."""
 PARTIAL = frozenset(("rest", "contralateral"))
 _MOST_DENIALS = 60  # Keeps the cost linear.
 

@@ -5,6 +5,7 @@ from functools import cache
 
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
+from overread.tasks.radiology.alignment.scope import SOFT
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.tasks.radiology.exam import DATA
 from overread.text.negation import NEGATED
@@ -15,7 +16,6 @@ from overread.text.wordlists import read_lists
 Choice = tuple[int, int]
 """A line of the list, and a place in that line."""
 Uses = dict[Choice, tuple[Statement, str]]
-_ASIDES = frozenset(("advice", "caveat", "past"))
 
 
 @cache
@@ -60,7 +60,7 @@ def _uses(passages: list[Passage], locale: str) -> Uses:
     for passage in passages:
         for start, end, choices in _descriptors(locale).find(passage.sentence):
             around = [one for one in passage.statements if one.start <= start < one.end]
-            if around and all(one.polarity != NEGATED and one.roles.isdisjoint(_ASIDES) for one in around):
+            if around and all(one.polarity != NEGATED and one.roles.isdisjoint(SOFT) for one in around):
                 for choice in choices:
                     found.setdefault(choice, (around[0], passage.sentence.quote(start, end)))
     return found

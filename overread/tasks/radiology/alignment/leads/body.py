@@ -21,14 +21,13 @@ from overread.tasks.radiology.alignment.likeness import (
     whereabouts,
 )
 from overread.tasks.radiology.alignment.scene import Scene
-from overread.tasks.radiology.alignment.scope import PARTIAL, SOFT, qualifiers_fit
+from overread.tasks.radiology.alignment.scope import ASIDES, PARTIAL, qualifiers_fit
 from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue, holding
 from overread.text.lexicon import SIGN, SIGNIFICANT, Site
 from overread.text.negation import AFFIRMED
 from overread.text.statements import NORMAL, Statement
 
 _MOST = 40  # Keeps the cost linear.
-_ASIDES = SOFT | {"history", "called normal"}
 _KEPT = LISTING | {"height", "width", "depth", "length", "part", "grade", "extent", "age", "number", "nature"}
 
 
@@ -41,9 +40,9 @@ def against_the_body(scene: Scene) -> Iterator[Suspicion]:
         if scene.dictation.kinds.isdisjoint(finding.name for finding in claim.findings):
             problem = f"{AFFIRMS} in the findings: “{denial.passage.text}”"
             yield Suspicion("body reversed", "conclusion", problem, None, claim)
-    body = [claim for claim in findings.claims[:_MOST] if claim.findings and claim.roles.isdisjoint(_ASIDES)]
+    body = [claim for claim in findings.claims[:_MOST] if claim.findings and claim.roles.isdisjoint(ASIDES)]
     for claim in conclusion.claims[:_MOST]:
-        if claim.findings and claim.roles.isdisjoint(_ASIDES):
+        if claim.findings and claim.roles.isdisjoint(ASIDES):
             yield from _other_values(claim, body, scene)
             yield from _other_site(claim, body, scene)
             yield from _unfounded(claim, body, scene)

@@ -22,7 +22,6 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
         if trend := _trend(claim.passage):
             dictated.setdefault(link.dictated.passage, trend)  # The findings spell out what the dictation left terse.
     given = frozenset().union(*dictated.values())
-    body = frozenset().union(*map(_trend, scene.findings.passages)) if dictated and part is scene.conclusion else given
     for passage in part.digest.affirming.passages if dictated else ():
         said = _trend(passage)
         if not said or any("advice" in s.roles and "trend" in s.attributes for s in passage.statements):
@@ -39,16 +38,11 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
                 "the other section has the trend": any(said & _trend(p) for p in scene.other_part(part).passages),
                 "it is called new": "new" in said,
             }
-            rule = (
-                "new trend"
-                if said.isdisjoint(given) and (own or (sources and not ("new" in said or firm)))
-                else "other trend"
-            )
-            rule = (
-                "trend of its own"
-                if rule == "new trend" and own and body is not given and body.isdisjoint(said)
-                else rule
-            )
+            if said.isdisjoint(given) and (own or (sources and not ("new" in said or firm))):
+                is_unbacked = part is scene.conclusion and not cues["the other section has the trend"]
+                rule = "trend of its own" if own and is_unbacked else "new trend"
+            else:
+                rule = "other trend"
             kind = "conclusion" if part is scene.conclusion else "grade"
             problem = f"{spell('trend', was)} became {spell('trend', said)}"
             yield Suspicion(rule, kind, problem, next(iter(own or dictated)), passage, holding(cues))

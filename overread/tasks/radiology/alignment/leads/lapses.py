@@ -19,14 +19,13 @@ from overread.tasks.radiology.alignment.likeness import (
 )
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
-from overread.tasks.radiology.alignment.scope import SOFT, is_repeated, qualifiers_fit, sides_fit
+from overread.tasks.radiology.alignment.scope import ASIDES, SOFT, is_repeated, qualifiers_fit, sides_fit
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.lexicon import Site
 from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import NORMAL, Statement
 
 _MOST = 40  # Keeps the cost linear.
-_ASIDES = SOFT | {"history", "called normal"}
 _BREAKS = frozenset(("hardware_failure", "implant_rupture", "lead_fracture", "tear"))
 _WIDE = frozenset(("lesion", "mass", "nodule", "abnormality", "injury", "collection", "fluid"))
 
@@ -67,7 +66,7 @@ def _goes_against(claim: Statement, denial: Statement, part: Matching) -> bool:
         is_meant = is_there and bool(claim.findings) and (not denial.kinds or not denial.kinds.isdisjoint(claim.kinds))
     else:
         is_meant = bool(roots(denial)) and roots(denial) <= all_roots(claim)
-    if not is_meant or not claim.roles.isdisjoint(_ASIDES) or not qualifiers_fit(denial, claim, strictly=False):
+    if not is_meant or not claim.roles.isdisjoint(ASIDES) or not qualifiers_fit(denial, claim, strictly=False):
         return False
     pair = part.chosen.get(claim)
     if (

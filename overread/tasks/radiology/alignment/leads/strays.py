@@ -14,13 +14,13 @@ from overread.tasks.radiology.alignment.likeness import (
 )
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
-from overread.tasks.radiology.alignment.scope import SOFT
+from overread.tasks.radiology.alignment.scope import ASIDES
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.lexicon import SIGN
 from overread.text.negation import AFFIRMED
 from overread.text.statements import Passage, Statement
 
-_ASIDES = SOFT | {"history", "called normal", "inferred"}
+_ASIDES = ASIDES | {"inferred"}
 
 
 def strays(scene: Scene) -> Iterator[Suspicion]:

@@ -17,14 +17,13 @@ from overread.tasks.radiology.alignment.likeness import (
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.resolutions import speaks_of_resolution
 from overread.tasks.radiology.alignment.scene import Scene
-from overread.tasks.radiology.alignment.scope import PARTIAL, SOFT, is_repeated, sides_fit
+from overread.tasks.radiology.alignment.scope import ASIDES, PARTIAL, SOFT, is_repeated, sides_fit
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.lexicon import SIGN
 from overread.text.negation import NEGATED
 from overread.text.statements import Statement
 
 _MOST = 30  # Keeps the cost linear.
-_ASIDES = SOFT | {"history"}
 _OPEN = frozenset(("lesion", "mass", "nodule", "collection", "abnormality", "injury", "neoplasm"))
 
 
@@ -69,7 +68,7 @@ def _untold(denial: Statement, scene: Scene) -> Statement | None:
 
 def _reach(denial: Statement, claim: Statement) -> int:
     """How directly it goes against the claim, on the scale of relations."""
-    if not claim.findings or not claim.roles.isdisjoint(_ASIDES | {"called normal"}) or not sides_fit(denial, claim):
+    if not claim.findings or not claim.roles.isdisjoint(ASIDES) or not sides_fit(denial, claim):
         return 0
     here, there = whereabouts(denial), whereabouts(claim)
     if "site" not in denial.inherited and nearness(here, there) == ELSEWHERE:
