@@ -31,9 +31,11 @@ WEAK = (
     "pooled",
     "turned root",
     "stray",
+    "named",
+    "sited",
 )
 WEAK_PRIOR, USUAL_PRIOR, STRICT_PRIOR = -4.0, 1.0, 3.5
-WORTH = {"faithful": 3.5, "probe": 1.0, "error": 1.0, "mutation": 0.5}
+WORTH = {"faithful": 3.5, "probe": 1.0, "error": 1.0, "mutation": 0.2}
 CREDIT = 0.1
 """How far each strong rule that an error sets off is taken to be right, though another would have caught it."""
 MISLABELLED = 0.01

@@ -28,6 +28,7 @@ class Composer:
         grammar = word_lists(locale, "grammar")
         self._locatives = frozenset(grammar["locative"])
         self._opacify, self._cavity = tuple(grammar["root opacify"]), tuple(grammar["root cavity"])
+        self._granted = frozenset(grammar["granted"])
         self._blood = frozenset(grammar["blood"])
         self._present = frozenset(grammar["present"])
         self._missing = frozenset(grammar.get("missing", ()))
@@ -60,6 +61,8 @@ class Composer:
                 segment.normals = [] if segment.changes[0][1:] == (1, True) else segment.normals  # "Loss of normal fat"
             if len(segment.findings) > 1:
                 self._prune(segment, words, marks)
+            if cued and segment.findings:
+                self._drop_what_is_granted(segment, words, marks, cued)
             if segment.properties and segment.findings:
                 self._if_of_a_signal(segment)
             if segment.changes or segment.properties:
@@ -155,6 +158,18 @@ class Composer:
             segment.findings = [f for f in segment.findings if self._locatives.isdisjoint(words[first : f[0]])]
         segment.findings = [f for f in segment.findings if f[1][0].name != _VAGUE] or segment.findings[:1]
 
+    def _drop_what_is_granted(
+        self, segment: Segment, words: list[str], marks: list[str], cued: Collection[int]
+    ) -> None:
+        """“No fluid undercuts the fragment” denies no fragment."""
+        said = [at for at in (*segment.unknown, *(at for at, _ in segment.findings)) if at not in cued]
+        first = min((at for at in said if marks[at] == NEGATED), default=segment.end)
+        segment.findings = [
+            (at, senses)
+            for at, senses in segment.findings
+            if not (at > first and marks[at] == NEGATED and words[at - 1] in self._granted)
+        ]
+
     def _from_changes(self, segment: Segment, words: list[str]) -> None:
         place = segment.place
         has_lesion = any(senses[0].rank > SIGN or senses[0].name == "lesion" for _, senses in segment.findings)
@@ -167,6 +182,7 @@ class Composer:
                 place.add({"trend": TRENDS[direction]})  # "With a decrease since June", "Increase in the opacity"
             elif has_lesion and stands_alone and all(one.name in ("enlargement", "atrophy") for one in composed):
                 is_of_it = not segment.unknown or min(segment.unknown) > max(at, segment.findings[0][0])
+                is_of_it = is_of_it and words[at - 1] != "%"  # "A wedge fracture, 40% loss"
                 place.add({"trend": TRENDS[direction]} if is_of_it else {})  # "The cyst has decreased in size"
             elif is_alone and not place.sites and segment.links == {","} and "aspect" not in segment.roles:
                 place.add({"trend": TRENDS[direction]})  # "Ascites, increased"
@@ -188,6 +204,11 @@ class Composer:
             elif senses[0].name == "compression" and at - 1 in cued and _is_of_a_vein(segment, at):
                 segment.findings.pop(0)
                 self._affirm(segment, marks, at, "incompressibility")
+            elif "device" in senses[0].kinds and marks[at] == AFFIRMED and segment.normals:
+                last, denies = segment.normals[-1]
+                if marks[last] == NEGATED and last - 1 in cued:  # "The implant is not intact"
+                    self._affirm(segment, marks, last, *sorted(denies or [_VAGUE]))
+                    segment.normals = []
             return
         if segment.start in cued:
             segment.roles.add("denial")

@@ -6,9 +6,11 @@ from overread.text.negation import NEGATED
 from overread.text.places import IDENTIFYING
 from overread.text.scales import scale_names
 from overread.text.segments import Place
-from overread.text.statements import Passage, Statement
+from overread.text.statements import NORMAL, Passage, Statement
 
 _CARRIED = (*IDENTIFYING, "height")
+_EPITHETS = frozenset(("dislocation", "heterogeneity"))
+"""What "centred" and "symmetric" deny."""
 
 
 class Context:
@@ -73,6 +75,7 @@ class Context:
                         _take(place, "level", groups[number + 1][0][0])
             if _is_placed_by(groups[number], groups[number + 1], links):
                 _inherit(groups[number][0], [other[0] for other in groups[number + 1]], tight=True)
+        _place_head(passage)
         if phrases[0].header:
             self._heading, self._heading_lasts = _heading_of(passage.statements[0]), False
         if self._heading is not None:
@@ -116,6 +119,22 @@ def _is_placed_by(before: list[list[Statement]], after: list[list[Statement]], l
     return links == {"joins"} and is_lesion and all(finding.rank == SIGN for finding in other.findings[:1])
 
 
+def _place_head(passage: Passage) -> None:
+    """A finding is where its epithet is: "a lesion, 2 cm, centred in the filum"; "enlarged, dense nodes"."""
+    head, words = passage.statements[0], passage.sentence.words
+    if not (head.positive and head.findings) or head.sites:
+        return
+    later = next((one for one in passage.statements if one.sites and "site" not in one.inherited), None)
+    if later is None or ";" in words[head.end : later.start]:
+        return
+    is_an_epithet = later.polarity == NORMAL and not later.kinds.isdisjoint(_EPITHETS) and "aspect" not in later.roles
+    is_an_epithet = is_an_epithet and all(start > later.start for start, _, _ in passage.spans)
+    is_an_adjective = head.end + 1 == later.start and words[head.end] == "," and later.positive
+    is_an_adjective = is_an_adjective and words[head.end - 1].endswith("ed") and passage.section != "dictation"
+    if is_an_epithet or is_an_adjective:
+        _inherit([one for one in passage.statements if one.start == head.start], [later], tight=True)
+
+
 def _heading_of(statement: Statement) -> Place:
     words = statement.passage.sentence.words
     before_colon = words[: words.index(":")] if ":" in words else words
@@ -144,7 +163,7 @@ def _inherit(statements: list[Statement], sources: list[Statement], *, tight: bo
                 statement.roles |= source.roles & {"rest"} if not source.positive and not statement.positive else set()
         if "contralateral" in statement.roles or ("rest" in statement.roles and not statement.positive):
             continue
-        for axis in _CARRIED if sided and not _is_pushed(statement) else _CARRIED[1:]:
+        for axis in _CARRIED if sided and not (_is_pushed(statement) or _is_pushed(source)) else _CARRIED[1:]:
             if (axis in source.attributes and axis not in statement.attributes) and (
                 axis == "level" or (axis == "side" and (related or tight)) or "site" in statement.inherited
             ):

@@ -1,20 +1,16 @@
 """What a statement's finding is, now that its site is known."""
 
-from collections.abc import Sequence
 from math import inf
 
-from overread.text.composing import STABLE, TRENDS
 from overread.text.lexicon import SIGN, Finding
 from overread.text.negation import NEGATED
-from overread.text.numerals import Measure
 from overread.text.scales import scale_names
 from overread.text.statements import Statement
-from overread.text.vocabulary import Values, Vocabulary
+from overread.text.trends import trend_of
+from overread.text.vocabulary import Vocabulary
+from overread.text.wordlists import has_root
 
-_WITHIN_ERROR, _LEAST_LENGTH, _SURE_LENGTH = 0.09, 1, 3
-"""A change of a share this small may be none; and so may one of a millimetre, but not one of more than three."""
-_SHRUNKEN = frozenset(("atrophy", "stenosis", "height_loss", "thinning", "displacement"))
-_SWOLLEN = frozenset(("lesion", "enlargement", "dilatation", "thickening", "cavitation", "opacity", "fluid"))
+_TUBES = frozenset(("vessel", "artery", "vein", "ureter", "bladder"))
 _OF_BONE = frozenset(("fracture", "lysis", "sclerosis", "osteoporosis", "osteopenia", "osteomyelitis"))
 _OF_EITHER = frozenset(("defect", "postoperative", "device", "erosion", "thickening", "deformity", "collapse"))
 
@@ -36,6 +32,8 @@ class Namer:
             statement.findings = statement.findings or self._unspoken(statement)
             if statement.findings and statement.measures and _is_node(statement) and not statement.findings[0].at:
                 statement.findings += (self._lexicon.findings["lymphadenopathy"],)
+        elif statement.positive and not (statement.findings or statement.unknown):
+            statement.findings = self._elided(statement)
         if (
             terse
             and statement.polarity == NEGATED
@@ -51,6 +49,12 @@ class Namer:
             words = (self._vocabulary.look_up([stem]) for stem in statement.term)
             statement.parts = {finding.name for word in words if word for finding in word.findings}
         self._unless_elsewhere(statement)
+        if (
+            statement.findings[0].name == "opacity"
+            and has_root(statement.term, "root opacify")
+            and _is_filled(statement)
+        ):
+            statement.roles.add("called normal")
         _choose_bone_or_brain(statement)
         named = self._named_at_site(statement)
         statement.findings = senses = (*statement.findings, *named)
@@ -94,6 +98,15 @@ class Namer:
         within = sites[0].within.union(*(site.within for site in sites[1:]))
         return list({finding: None for site, finding in names if site in within})
 
+    def _elided(self, statement: Statement) -> tuple[Finding, ...]:
+        """What a report leaves to be understood: "suspicious nodes", "mild in front but severe behind"."""
+        if _is_node(statement) and statement.has("nature", "suspicious"):
+            return (self._lexicon.findings["lymphadenopathy"],)
+        earlier = statement.passage.statements[: statement.passage.statements.index(statement)]
+        graded = [other for other in earlier if other.positive and other.findings and "grade" in other.attributes]
+        is_placed = bool(statement.sites) and "site" not in statement.inherited and not statement.measures
+        return graded[-1].findings[:1] if graded and is_placed and "grade" in statement.attributes else ()
+
     def _unspoken(self, statement: Statement) -> tuple[Finding, ...]:
         """What "Spleen 16 cm", "Suspicious nodes" and "Another, 8 mm, in the pons" leave to be understood."""
         known, is_node = self._lexicon.findings, _is_node(statement)
@@ -112,6 +125,11 @@ class Namer:
         if statement.sites and statement.unknown and "grade" in statement.attributes:
             return (known["abnormality"],)
         return () if statement.unknown else _as_before(statement)
+
+
+def _is_filled(statement: Statement) -> bool:
+    """Contrast opacifies a healthy aorta or ureter."""
+    return bool(statement.sites) and all(not site.within.isdisjoint(_TUBES) for site in statement.sites)
 
 
 def _is_node(statement: Statement) -> bool:
@@ -146,27 +164,6 @@ def _as_before(statement: Statement) -> tuple[Finding, ...]:
         looks = [] if "rest" in statement.roles else models
         models = [other for other in things if other.measures] or things or looks
     return next((other.findings[:1] for other in models), ())
-
-
-def trend_of(measures: list[Measure], sized: Sequence[Statement] = ()) -> Values:
-    """What one earlier size and one present size of its kind say. A kidney or a gap that shrinks may be worse."""
-    before = [measure for measure in measures if measure.prior]
-    now = [m for m in measures if not m.prior and len(before) == 1 and m.kind == before[0].kind]
-    if len(now) != 1:
-        return frozenset()
-    old, new = max(before[0].values), max(now[0].values)
-    if new == old:
-        return STABLE
-    error = old * _WITHIN_ERROR
-    if now[0].kind == "length":
-        error = min(max(error, _LEAST_LENGTH if old >= 5 * _LEAST_LENGTH else 0), _SURE_LENGTH)
-    is_open = new < old and bool(sized) and not any(map(_is_better_smaller, sized))
-    return TRENDS[new < old] | TRENDS[new < old and not is_open] | (STABLE if abs(new - old) <= error else frozenset())
-
-
-def _is_better_smaller(statement: Statement) -> bool:
-    is_shrunken = not statement.kinds.isdisjoint(_SHRUNKEN)
-    return not is_shrunken and (statement.rank > SIGN or not statement.kinds.isdisjoint(_SWOLLEN))
 
 
 def _infer_grade(statement: Statement) -> None:

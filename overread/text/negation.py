@@ -75,7 +75,7 @@ class Negation:
                 end += (words[end] in self._clitics or words[end].endswith(_ADVERBS)) and end + 1 < len(
                     words
                 )  # "não se impregna"
-                marks[end - 1 : end + 1] = [mark if words[end - 1].endswith(_ADVERBS) else marks[end - 1], mark]
+                marks[cues[number].end : end + 1] = [mark] * (end + 1 - cues[number].end)
                 while end + 2 < len(words) and words[end + 1] in self._or:  # "not dilated or thickened"
                     end += 2
                     marks[end] = mark
@@ -156,7 +156,13 @@ class Negation:
                 return index
             if word == "," and index > start and not depth:
                 is_placed = words[index - 1][-1].isdigit() and self._or.isdisjoint(words[index:limit])
-                if is_placed or not self._list_goes_on(words, index, limit, opens):  # "No fusion at C6-7, nonunion"
+                is_aside = not opens and not self._and.isdisjoint(words[index + 1 : index + 2])
+                is_aside = (
+                    is_aside and "," not in words[start:index]
+                )  # "Osteonecrosis, without collapse, and an infarct"
+                if (
+                    is_placed or is_aside or not self._list_goes_on(words, index, limit, opens)
+                ):  # "No fusion at C6-7, nonunion"
                     return index
             is_another = word in self._and and index > start and self._of.isdisjoint(words[index + 1 : index + 2])
             if is_another and self._starts_clause(words[index + 1 : limit], words[:index]):

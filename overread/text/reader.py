@@ -92,6 +92,7 @@ class Reader:
         segments = self._segmenter.segments(sentence, tags, verbal)
         self._composer.compose(segments, sentence.words, marks, cued)
         passage = _passage(sentence, section, segments, marks)
+        passage.valued = [(at, m.attributes) for at, _, m in tags if isinstance(m, Meaning) and m.attributes]
         set_landmarks_aside(segments)
         model = None if earlier is None else name_items(segments, marks, earlier)
         if passage.measures:
@@ -202,7 +203,10 @@ def _passage(sentence: Sentence, section: str, segments: list[Segment], marks: l
         whole.add(segment.place.attributes)
         if speaks_of_contrast(segment, marks, section) and not is_proposed(segment, segments):
             contrast.append(sentence.quote(segment.start, segment.end))
-    return Passage(sentence, section, [], whole.sites, whole.attributes, whole.measures, spans, contrast, dominant)
+    denied = frozenset(at for at, mark in enumerate(marks) if mark == NEGATED)
+    return Passage(
+        sentence, section, [], whole.sites, whole.attributes, whole.measures, spans, contrast, dominant, denied
+    )
 
 
 def _statement(

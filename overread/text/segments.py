@@ -2,11 +2,10 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, field
-from itertools import takewhile
 
+from overread.text.earlier import EarlierValues
 from overread.text.lexicon import Finding, Site
 from overread.text.numerals import Measure
-from overread.text.scales import scale_names
 from overread.text.tagging import Tag
 from overread.text.tokens import Sentence
 from overread.text.vocabulary import Meaning, Values, Vocabulary
@@ -77,8 +76,7 @@ class Segmenter:
         self._copulas = frozenset(grammar["copula"])
         self._measured = frozenset(grammar.get("measured before", ()))
         self._now, self._definite = frozenset(grammar["now"]), frozenset(grammar["definite"])
-        self._formerly, self._was = frozenset(grammar["formerly"]), frozenset(grammar["was"])
-        self._since, self._toward = frozenset(grammar["changes from"]), frozenset(grammar["changes to"])
+        self._toward, self._earlier = frozenset(grammar["changes to"][:1]), EarlierValues(vocabulary.locale)
         self._conditions = frozenset(map(fold, grammar["condition"]))
         self._gerunds = tuple(grammar.get("always a verb", ()))
         self._verb_endings = tuple(grammar["verb ending"])
@@ -86,6 +84,7 @@ class Segmenter:
 
     def segments(self, sentence: Sentence, tags: list[Tag], denied_verbs: Container[int]) -> list[Segment]:
         words = sentence.words
+        tags = self._earlier.drop(words, tags)
         segment = Segment(0, set())
         found = [segment]
         lasting: frozenset[str] = frozenset()
@@ -136,7 +135,7 @@ class Segmenter:
                     continue
                 if meaning.findings and start and words[start - 1] in self._definite and not segment.findings:
                     segment.roles.add("definite")  # "The mass" may be one that was named before.
-                _absorb(segment, _PAST if self._is_a_past_class(meaning, words, start, end) else meaning, start, end)
+                _absorb(segment, meaning, start, end)
                 lasting |= meaning.roles & _LASTING
                 if "advice" in meaning.roles and not self._copulas.isdisjoint(words[max(start - 2, 0) : start + 1]):
                     _advise_subject(found)
@@ -152,15 +151,6 @@ class Segmenter:
         if words[0] in self._conditions:
             _advise_condition(found)
         return [segment for segment in found if segment.end]
-
-    def _is_a_past_class(self, meaning: Meaning, words: list[str], start: int, end: int) -> bool:
-        """“Previously BI-RADS 3”, or “from BI-RADS 3 to ...”, is no category of today's."""
-        if not meaning.attributes or meaning.findings or scale_names().isdisjoint(meaning.attributes):
-            return False
-        before = list(takewhile(str.isalpha, reversed(words[max(start - 4, 0) : start])))
-        is_past = not self._formerly.isdisjoint(before) or not self._was.isdisjoint(before[:1])
-        is_past |= not self._since.isdisjoint(before[:1]) and not self._toward.isdisjoint(words[end : end + 1])
-        return is_past and self._now.isdisjoint(before)
 
     def _link(self, meaning: Meaning, segment: Segment, sentence: Sentence, start: int) -> str | None:
         if meaning.findings or meaning.change is not None:

@@ -28,6 +28,10 @@ class Passage:
     """The words that speak of contrast as given, outside advice."""
     dominant: Values = frozenset()
     """The side on which it finds more."""
+    denied: frozenset[int] = frozenset()
+    """The tokens that a cue denies."""
+    valued: list[tuple[int, dict[str, Values]]] = field(default_factory=list)
+    """The first token of each term that gives a side, a grade or the like."""
     previous: "Passage | None" = None
     """The sentence before it on the same line."""
     sequel: "Passage | None" = None

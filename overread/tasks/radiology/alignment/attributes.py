@@ -96,6 +96,8 @@ def _is_changed(axis: str, reported: Statement, dictated: Statement, related: in
     kinds = reported.kinds | dictated.kinds
     if borrowed and (axis in _POSITIONS or ("displacement" in kinds and "dislocation" not in kinds)):
         return False
+    if axis == "length" and "shaft" in reported.roles & dictated.roles and reported.has(axis, "middle"):
+        return False  # "Diaphyseal" holds the proximal diaphysis.
     if axis in LISTING and "called normal" in reported.roles and not reported.measures:
         return False  # "The screws on the right are intact"
     if axis == "level" and axis in reported.inherited and reported.passage.section == "conclusion":

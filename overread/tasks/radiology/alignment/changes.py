@@ -23,8 +23,8 @@ from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.pairs import Pair
 from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue
 from overread.tasks.radiology.alignment.weighing.form import is_plain
-from overread.text.lexicon import SIGN, SIGNIFICANT
-from overread.text.statements import Statement
+from overread.text.lexicon import INCIDENTAL, SIGN, SIGNIFICANT
+from overread.text.statements import NORMAL, Statement
 from overread.text.vocabulary import Values
 
 _MOST_DENIALS = 200
@@ -38,7 +38,7 @@ def changed(matching: Matching, findings: Matching) -> Iterator[Suspicion]:
             yield Suspicion(
                 "second finding", "invented", f"nothing dictated supports “{claim.text}”", pair.dictated, claim
             )
-        for axis in dict.fromkeys((*pair.conflicts, *_widened(pair, matching))):
+        for axis in dict.fromkeys((*pair.conflicts, *_widened(pair, matching, findings))):
             conflict = change(axis, pair) if axis in pair.conflicts else replace(change(axis, pair), rule="widened")
             if _is_an_echo(axis, pair, matching) or (axis == "site" and _keeps_its_site(pair)):
                 continue
@@ -144,7 +144,7 @@ def _proof(statement: Statement, axis: str) -> str:
     return passage.text
 
 
-def _widened(pair: Pair, matching: Matching) -> Iterator[str]:
+def _widened(pair: Pair, matching: Matching, findings: Matching) -> Iterator[str]:
     """The axes on which the report adds to what was dictated: "bilateral" for "right"."""
     claim, given = pair.reported, pair.dictated
     if not claim.roles.isdisjoint(("modifier", "called normal")) or pair.nearness == ELSEWHERE:
@@ -161,8 +161,18 @@ def _widened(pair: Pair, matching: Matching) -> Iterator[str]:
             if p.nearness != ELSEWHERE and (p.relation >= least or not p.dictated.findings)
         ]
         allowed = frozenset().union(*(other.dictated.passage.attributes.get(axis, ()) for other in others))
+        if axis == "side" and claim.passage.section == "conclusion":  # "A similar area on the left"
+            alike = (one for one in findings.claims[:_MOST_DENIALS] if _is_a_further_one(one, claim, findings))
+            allowed = allowed.union(*(one.attributes.get(axis, ()) for one in alike))
         if claim.attributes[axis] - reach(axis, allowed | given.attributes[axis]):
             yield axis
+
+
+def _is_a_further_one(one: Statement, summary: Statement, findings: Matching) -> bool:
+    """It has a dictated size of its own, at the summary's site, and names no other disease."""
+    pair = findings.chosen.get(one)
+    is_sized = pair is not None and pair.shares_a_value and not pair.conflicts
+    return is_sized and one.rank <= summary.rank and not is_a_thing(one) and touching(one.sites, whereabouts(summary))
 
 
 def narrowed(findings: Matching, conclusion: Matching, exam_sides: Values) -> Iterator[Suspicion]:
@@ -174,6 +184,7 @@ def narrowed(findings: Matching, conclusion: Matching, exam_sides: Values) -> It
                 if pair.nearness != ELSEWHERE and (not pair.is_another or matching.chosen.get(claim) is pair):
                     about.setdefault(pair.dictated, []).append(claim)
     unread = [claim for claim in findings.claims if not claim.findings]
+    normals = [one for one in findings.denials[:_MOST_DENIALS] if one.polarity == NORMAL]
     moved = {pair.dictated for pair in findings.chosen.values() if "site" in pair.conflicts}
     for given, claims in about.items():
         for axis in ("side", "level", "ordinal"):
@@ -190,7 +201,7 @@ def narrowed(findings: Matching, conclusion: Matching, exam_sides: Values) -> It
                 not stated
                 and axis != "ordinal"
                 and given not in moved
-                and not _is_understood(axis, given, claims, unread)
+                and not _is_understood(axis, given, claims, unread + normals * (given.rank <= INCIDENTAL))
                 and (axis == "side" or wanted.isdisjoint(anywhere))
             ):
                 problem = f"{spell(axis, wanted)} is left out"

@@ -126,7 +126,7 @@ def _is_background(claim: Statement) -> bool:
     """“Staging”, “paralysis after aortic repair”, “seminoma, orchiectomy” and “pelvic trauma, unstable”."""
     words, others = claim.passage.sentence.words, claim.passage.statements
     is_timed = any(measure.kind == "weeks" for measure in claim.passage.measures)
-    is_sequel = is_timed or "postoperative" in claim.kinds or is_unlisted(claim)
+    is_sequel = is_timed or "postoperative" in claim.kinds or is_unlisted(claim) or not claim.passage.sites
     is_sequel = is_sequel and not shared_words("after").isdisjoint(words)
     is_treated = "malignancy" in claim.kinds and any("postoperative" in other.kinds for other in others)
     is_mechanism = any(f.name in _MECHANISMS for f in claim.findings[:1]) and any(map(is_wide, claim.sites[:1]))
@@ -143,7 +143,8 @@ def _carry_sides(dictation: list[Passage]) -> None:
     earlier: list[Statement] = []
     for passage in dictation:
         claim = passage.statements[0] if passage.statements and "side" not in passage.attributes else None
-        if claim and claim.positive and claim.rank > INCIDENTAL and not claim.sites and not claim.measures:
+        is_bare = claim is not None and not (claim.sites or claim.measures or "rest" in claim.roles)
+        if claim and claim.positive and claim.rank > INCIDENTAL and is_bare:
             there = [s for s in earlier[-_REMEMBERED:] if not claim.location or touching(claim.location, s.location)]
             signs = [source for source in there if relation(claim, source) >= DESCRIBES]
             signs = signs or ([] if "grade" in claim.attributes else there)

@@ -171,7 +171,8 @@ def _verdict_on_unread(
         return None
     if not any(len(word) > 3 for word in given.unknown) or not carried.isdisjoint(given.passage.statements):
         return None
-    written = {root for claim in findings.claims + conclusion.claims for root in all_roots(claim)}
+    placed = [one for one in findings.denials if one.polarity == NORMAL and "displacement" in one.kinds]  # "It ends in"
+    written = {root for claim in findings.claims + conclusion.claims + placed for root in all_roots(claim)}
     sites = [site for claim in findings.claims for site in claim.passage.sites if not is_wide(site) or site.tissue]
     if not roots(given).isdisjoint(written):
         return None

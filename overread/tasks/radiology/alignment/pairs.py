@@ -119,7 +119,8 @@ def _as_history(pair: Pair) -> Pair | None:
         pair.relation < KIN and not (is_surgical or is_sign or is_spelled)
     ):
         return None
-    pair.conflicts = [axis for axis in pair.conflicts if axis == "side"]
+    has_spread = "neoplasm" in pair.dictated.kinds and (pair.reported.is_inference or "side" in pair.reported.inherited)
+    pair.conflicts = [axis for axis in pair.conflicts if axis == "side" and not has_spread]
     pair.score -= 1
     return pair
 

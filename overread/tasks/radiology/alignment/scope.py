@@ -15,7 +15,7 @@ from overread.tasks.radiology.alignment.likeness import (
     whereabouts,
 )
 from overread.text.lexicon import SIGN, SIGNIFICANT, Site
-from overread.text.statements import NORMAL, Statement
+from overread.text.statements import NORMAL, Passage, Statement
 
 SOFT = frozenset(("advice", "caveat", "past"))
 """Roles that take the force out of a statement."""
@@ -166,3 +166,8 @@ def is_repeated(denial: Statement, text: Digest) -> bool:
         if is_alike and sides_fit(denial, other):
             return True
     return False
+
+
+def is_of_the_heart(passage: Passage) -> bool:
+    """Its side may then be a chamber's, and no side of the body."""
+    return any("heart" in site.within for site in passage.sites)

@@ -18,6 +18,7 @@ from overread.tasks.radiology.alignment.likeness import (
     touching,
 )
 from overread.tasks.radiology.alignment.matching import Matching
+from overread.tasks.radiology.alignment.scope import is_of_the_heart
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.lexicon import Site
 from overread.text.scales import UNNAMED
@@ -64,7 +65,8 @@ def _values(passage: Passage, source: Passage, dictation: Digest, section: Diges
         kind = KINDS.get(axis, "category")
         if axis in _LOOSE or (passage.section == "conclusion" and kind == "grade"):
             continue  # A conclusion leaves much out, so that a grade missing from it proves nothing.
-        if passage.attributes[axis] == source.attributes.get(axis):
+        is_a_chamber = axis == "side" and is_of_the_heart(passage) != is_of_the_heart(source)
+        if is_a_chamber or passage.attributes[axis] == source.attributes.get(axis):
             continue
         said, given = _own(passage, axis), _own(source, axis)
         if axis == "part" and not said and all(s.polarity != NORMAL for s in passage.statements):

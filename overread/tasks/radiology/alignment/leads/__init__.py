@@ -10,21 +10,26 @@ from overread.tasks.radiology.alignment.leads.crossings import crossed, turned_s
 from overread.tasks.radiology.alignment.leads.diagnoses import diagnoses
 from overread.tasks.radiology.alignment.leads.differences import differing, one_sided, other_values, pooled
 from overread.tasks.radiology.alignment.leads.escalations import escalations
+from overread.tasks.radiology.alignment.leads.fingerprints import named_otherwise, sized_otherwise
+from overread.tasks.radiology.alignment.leads.growth import turned_growth
 from overread.tasks.radiology.alignment.leads.lapses import lapsed_claims, lapsed_denials
 from overread.tasks.radiology.alignment.leads.leftovers import unnamed, unpaired
 from overread.tasks.radiology.alignment.leads.mirrors import mirrored
 from overread.tasks.radiology.alignment.leads.moves import moves
 from overread.tasks.radiology.alignment.leads.oppositions import perhaps_affirmed, perhaps_denied, turned_roots
+from overread.tasks.radiology.alignment.leads.phrases import turned_phrases
 from overread.tasks.radiology.alignment.leads.reassurance import against_category, reassurances, sound_devices
 from overread.tasks.radiology.alignment.leads.reversals import restored_flow
 from overread.tasks.radiology.alignment.leads.spread import turned_spread
-from overread.tasks.radiology.alignment.leads.strays import strays
+from overread.tasks.radiology.alignment.leads.strays import strays, unconcluded
 from overread.tasks.radiology.alignment.leads.summaries import unfounded_denials
+from overread.tasks.radiology.alignment.leads.verdicts import verdicts
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion
 
 _BY_SECTION = (
     moves,
+    named_otherwise,
     differing,
     one_sided,
     other_values,
@@ -51,6 +56,11 @@ def leads(scene: Scene) -> Iterator[Suspicion]:
     yield from lapsed_claims(scene)
     yield from unfounded_denials(scene)
     yield from antonyms(scene)
+    yield from turned_phrases(scene)
+    yield from sized_otherwise(scene)
+    yield from verdicts(scene)
+    yield from turned_growth(scene)
+    yield from unconcluded(scene)
     yield from unnamed(scene)
     yield from diagnoses(scene)
     yield from against_the_body(scene)

@@ -11,7 +11,7 @@ from overread.tasks.radiology.exam import DATA
 from overread.text.negation import NEGATED
 from overread.text.phrases import Phrases
 from overread.text.statements import Passage, Statement
-from overread.text.wordlists import read_lists
+from overread.text.wordlists import read_lists, shared_words
 
 Choice = tuple[int, int]
 """A line of the list, and a place in that line."""
@@ -60,7 +60,12 @@ def _uses(passages: list[Passage], locale: str) -> Uses:
     for passage in passages:
         for start, end, choices in _descriptors(locale).find(passage.sentence):
             around = [one for one in passage.statements if one.start <= start < one.end]
-            if around and all(one.polarity != NEGATED and one.roles.isdisjoint(SOFT) for one in around):
+            is_denied = not shared_words("not").isdisjoint(passage.sentence.words[max(start - 1, 0) : start])
+            if (
+                around
+                and not is_denied
+                and all(one.polarity != NEGATED and one.roles.isdisjoint(SOFT) for one in around)
+            ):
                 for choice in choices:
                     found.setdefault(choice, (around[0], passage.sentence.quote(start, end)))
     return found

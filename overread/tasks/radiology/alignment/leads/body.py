@@ -64,7 +64,9 @@ def _other_values(claim: Statement, body: list[Statement], scene: Scene) -> Iter
                 given = pair.dictated.attributes.get(axis) or pair.reported.attributes.get(axis)
                 if given and said.isdisjoint(reach(axis, given)):
                     problem = f"{spell(axis, given)} became {spell(axis, said)}"
-                    yield Suspicion("body's value", KINDS[axis], problem, pair.dictated, claim, (axis_cue(axis),))
+                    yield Suspicion(
+                        "body's value", KINDS[axis], problem, pair.dictated, claim, (axis_cue(axis),), axis=axis
+                    )
                     break
 
 

@@ -8,8 +8,8 @@ from overread.tasks.radiology.alignment.likeness import KIN, relation
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
-from overread.text.naming import trend_of
 from overread.text.statements import Passage, Statement
+from overread.text.trends import trend_of
 from overread.text.vocabulary import Values
 
 _MOST_CLAIMS = 40  # Keeps the cost linear.

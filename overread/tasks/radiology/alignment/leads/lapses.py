@@ -26,7 +26,7 @@ from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import NORMAL, Statement
 
 _MOST = 40  # Keeps the cost linear.
-_BREAKS = frozenset(("hardware_failure", "implant_rupture", "lead_fracture", "tear"))
+_BREAKS = frozenset(("hardware_failure", "implant_rupture", "lead_fracture", "tear", "abnormality"))
 _WIDE = frozenset(("lesion", "mass", "nodule", "abnormality", "injury", "collection", "fluid"))
 
 
@@ -57,10 +57,10 @@ def _goes_against(claim: Statement, denial: Statement, part: Matching) -> bool:
         is_meant = is_meant and nearness(own_sites(denial), whereabouts(claim)) != ELSEWHERE
     elif denial.polarity == NORMAL and not denial.sites:  # "Rods intact"
         devices = (s for s in denial.passage.statements if s.start == denial.start and "device" in s.kinds)
-        phrase = [s for s in claim.passage.statements if s.start == claim.start]
-        is_meant = not claim.kinds.isdisjoint(_BREAKS) and any(
-            relation(s, d) >= DESCRIBES for d in devices for s in phrase
-        )
+        written = [s for s in claim.passage.statements if "device" in s.kinds and s.start <= claim.start]
+        is_alike = any(relation(s, d) >= DESCRIBES for d in devices for s in written)
+        is_by_side = bool(written) and "side" in denial.attributes.keys() - denial.inherited  # "R intact"
+        is_meant = not claim.kinds.isdisjoint(_BREAKS) and (is_alike or is_by_side)
     elif denial.polarity == NORMAL:
         is_there = are_nested(whereabouts(claim), [] if "site" in denial.inherited else denial.sites)
         is_meant = is_there and bool(claim.findings) and (not denial.kinds or not denial.kinds.isdisjoint(claim.kinds))
@@ -77,15 +77,23 @@ def _goes_against(claim: Statement, denial: Statement, part: Matching) -> bool:
     ):
         return True
     cleared = [site for site in own_sites(denial) if site in own_sites(claim)]
-    if cleared and not any(
-        are_nested(cleared, (*p.dictated.sites, *whereabouts(p.dictated))) for p in part.candidates[claim]
-    ):
+    if cleared and not any(_may_be_at(p.dictated, cleared) for p in part.candidates[claim]):
         return True  # It has spread to the very site that was spared.
+    if "rest" in denial.roles and pair.relation == SAME and len(part.about[pair.dictated]) == 1:
+        return False  # "No other" leaves the dictated one.
     marks = (denial.attributes.keys() - denial.inherited) | (denial.roles & {"rest"})
     is_marked = bool(marks) and marks <= claim.attributes.keys() | claim.roles
     is_marked = is_marked and not marks <= pair.dictated.attributes.keys() | pair.dictated.roles
     is_outdone = any(p.score > pair.score and p.relation == SAME for p in part.about[pair.dictated])
     return bool(denial.findings) and (is_marked or (is_outdone and denial.findings[0] in claim.findings))
+
+
+def _may_be_at(given: Statement, sites: list[Site]) -> bool:
+    """The right coronary artery is not the circumflex, though that is a coronary artery."""
+    there = (*given.sites, *whereabouts(given))
+    if "side" in given.attributes.keys() - given.inherited and all("heart" in site.within for site in sites):
+        return any(site.name in place.within for site in sites for place in there)
+    return are_nested(sites, there)
 
 
 def lapsed_claims(scene: Scene) -> Iterator[Suspicion]:

@@ -69,6 +69,7 @@ def restored_flow(scene: Scene, part: Matching) -> Iterator[Suspicion]:
         homes = part.homes.get(given.passage, set())
         for said in (s for passage in part.passages[:_MOST] for s in passage.statements if _has_flow(s)):
             is_sided = "side" in given.attributes and said.attributes.get("side") == given.attributes["side"]
+            is_sided = is_sided or ("side" not in said.attributes and not set(said.sites).isdisjoint(given.sites))
             is_there = is_sided and nearness(whereabouts(said), scene.places[given]) != ELSEWHERE
             is_at_home = not homes.isdisjoint((said.passage, said.passage.previous)) and _agree(said, given)
             is_unplaced = (

@@ -6,9 +6,13 @@ from overread.tasks.radiology.alignment.attributes import shared
 from overread.tasks.radiology.alignment.conclusions import HARMLESS
 from overread.tasks.radiology.alignment.inventions import unsupported
 from overread.tasks.radiology.alignment.likeness import (
+    LIKE,
+    SAME,
+    are_nested,
     is_a_thing,
     is_unlisted,
     is_wide,
+    relation,
     touching,
     whereabouts,
 )
@@ -16,10 +20,11 @@ from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import ASIDES
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
-from overread.text.lexicon import SIGN
+from overread.text.lexicon import SIGN, SIGNIFICANT
 from overread.text.negation import AFFIRMED
 from overread.text.statements import Passage, Statement
 
+_MOST = 40  # Keeps the cost linear.
 _ASIDES = ASIDES | {"inferred"}
 
 
@@ -36,7 +41,7 @@ def strays(scene: Scene) -> Iterator[Suspicion]:
         is_sized = shared(claim.passage.measures, scene.dictation.measures)
         if is_apart and not (is_sized or _is_sought(claim, scene)) and claim.kinds.isdisjoint(HARMLESS):
             yield Suspicion("stray", "invented", unsupported(claim), None, claim, ("its name is new",) * is_new)
-        elif is_new and claim.rank > SIGN and claim.findings[0].name not in scene.dictation.signs:
+        elif is_new and claim.rank > SIGN and not _is_foreseen(claim, scene):
             cues = {"nothing dictated is a sign of it": claim.findings[0].signs.isdisjoint(scene.dictation.kinds)}
             is_alone = not is_sized and not _has_support(claim.passage, scene.findings)
             yield Suspicion(
@@ -47,6 +52,13 @@ def strays(scene: Scene) -> Iterator[Suspicion]:
                 claim,
                 holding(cues),
             )
+
+
+def _is_foreseen(claim: Statement, scene: Scene) -> bool:
+    """It is a sign of what was dictated, or another word for a finding that its own sentence names."""
+    finding, pairs = claim.findings[0], (scene.findings.chosen.get(one) for one in claim.passage.statements)
+    named = (pair.dictated for pair in pairs if pair and pair.is_firm)
+    return finding.name in scene.dictation.signs or any(not finding.like.isdisjoint(given.kinds) for given in named)
 
 
 def _has_support(passage: Passage, findings: Matching) -> bool:
@@ -66,3 +78,28 @@ def _is_sought(claim: Statement, scene: Scene) -> bool:
     is_exact = claim.findings[0].name in pair.dictated.kinds or pair.dictated.findings[0] in claim.findings
     is_best = all(other.score <= pair.score for other in scene.findings.about[pair.dictated])
     return (homes <= {claim.passage} and pair.dictated not in scene.conclusion.named) or (is_exact and is_best)
+
+
+def unconcluded(scene: Scene) -> Iterator[Suspicion]:
+    """A grave finding, in a sentence with no dictated size, that neither other text has at that very site."""
+    others = [*scene.dictation.claims[:_MOST], *scene.conclusion.claims[:_MOST]]
+    for claim in scene.findings.claims[:_MOST]:
+        is_stated = claim.polarity == AFFIRMED and claim.roles.isdisjoint(
+            _ASIDES | {"modifier", "verb", "definite", "described"}
+        )
+        if claim.rank < SIGNIFICANT or not is_stated or is_unlisted(claim):
+            continue
+        if not shared(claim.passage.measures, scene.dictation.measures) and not any(_has(one, claim) for one in others):
+            pairs = (scene.findings.chosen.get(one) for one in claim.passage.statements if one.start != claim.start)
+            rule = "perhaps only in the body" if any(pair and pair.is_firm for pair in pairs) else "only in the body"
+            yield Suspicion(rule, "invented", unsupported(claim), None, claim)
+
+
+def _has(other: Statement, claim: Statement) -> bool:
+    here, there = ([site for site in whereabouts(one) if not is_wide(site)] for one in (claim, other))
+    is_there = (
+        not (here and there)
+        or any(a.name in b.within for a in here for b in there)
+        or (are_nested(here, there) and relation(claim, other) == SAME)
+    )
+    return is_there and relation(claim, other) >= LIKE

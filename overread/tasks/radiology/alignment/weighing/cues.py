@@ -8,7 +8,7 @@ from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import is_repeated
 from overread.tasks.radiology.alignment.suspicion import Suspicion
-from overread.tasks.radiology.alignment.weighing import standing
+from overread.tasks.radiology.alignment.weighing import proximity, standing
 from overread.tasks.radiology.alignment.weighing.echoes import sentence_echoes, statement_echoes
 from overread.tasks.radiology.alignment.weighing.form import at_least, is_plain, sentence_form, statement_form
 from overread.tasks.radiology.alignment.weighing.overlap import Overlap
@@ -101,6 +101,8 @@ class Cues:
                 yield from standing.of_sites(given, said, scene)
             elif suspicion.axis in given.attributes and suspicion.axis in said.attributes:
                 yield from standing.of_values(suspicion.axis, given, said, scene)
+                yield from _under("dictated", proximity.of_value(given, suspicion.axis))
+                yield from _under("reported", proximity.of_value(said, suspicion.axis))
 
 
 def _repetitions(denial: Statement, opposed: Digest, other: Digest) -> Iterator[str]:

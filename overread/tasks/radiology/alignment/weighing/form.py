@@ -6,6 +6,7 @@ from overread.tasks.radiology.alignment.attributes import KINDS
 from overread.tasks.radiology.alignment.likeness import is_a_thing, is_unlisted, is_wide, touching
 from overread.text.lexicon import RANKS
 from overread.text.statements import Passage, Statement
+from overread.text.wordlists import shared_words
 
 _BROAD = frozenset(
     ("postoperative", "device", "variant", "lesion", "mass", "neoplasm", "malignancy", "inflammation", "infection")
@@ -58,6 +59,7 @@ def _finding(statement: Statement, regions: frozenset[str]) -> Iterator[str]:
     yield from ["a thing"] * is_a_thing(statement) + ["unlisted"] * is_unlisted(statement)
     yield from ["ordinary"] * finding.ordinary + ["clinical"] * finding.clinical
     yield from ["term of several words"] * (len(statement.term) > 1)
+    yield from ["describing word"] * _is_describing(statement)
     yield from ["long term"] * any(len(word) > 8 for word in statement.term)
     if finding.at:
         yield "implies a site"
@@ -66,6 +68,13 @@ def _finding(statement: Statement, regions: frozenset[str]) -> Iterator[str]:
         own = [site for site in statement.sites if not site.tissue]
         if own and "site" not in statement.inherited and not touching(own, finding.at):
             yield "foreign to its site"
+
+
+def _is_describing(statement: Statement) -> bool:
+    """Its one word is an adjective or a verb: "nodular", "dissected"."""
+    sentence, endings = statement.passage.sentence, tuple(shared_words("describing ending"))
+    span = range(statement.start, statement.end)
+    return any([sentence.stems[at]] == statement.term and sentence.words[at].endswith(endings) for at in span)
 
 
 def _site(statement: Statement, regions: frozenset[str]) -> Iterator[str]:

@@ -33,6 +33,13 @@ STRICT = (
     "lapsed claim",
     "moved",
     "turned relation",
+    "sized, with another address",
+    "opens with all well",
+    "undictated cure",
+    "undictated recurrence",
+    "against its sizes",
+    "phrase affirmed",
+    "body's phrase denied",
 )
 """Rules that seldom err. Each is weighed for itself, though another has noticed the same."""
 _FAMILIES = {
