@@ -15,7 +15,7 @@ from overread.tasks.radiology.alignment.weighing.weights import family
 from overread.tasks.radiology.report import Report
 
 PAIRS = Path(__file__).resolve().parent.parent / "tests" / "tasks" / "radiology" / "pairs"
-MUTATED_EVERY = 3
+MUTATED_EVERY = 4
 FIRST_BATCH = 33
 """The rules were fitted to the earlier ones case by case, which leaves too few false alarms there to learn from."""
 
@@ -33,6 +33,7 @@ class Sample(NamedTuple):
     label: str
     """Faithful, error or mutation; or probe, a right report meant to trip the reader. A case's own is first."""
     noticed: list[Noticed]
+    kind: str = ""
 
 
 def bundled_batches() -> list[Path]:
@@ -47,11 +48,11 @@ def task() -> Task[Any, Report]:
 def samples_of(batch: Path) -> list[Sample]:
     rows = map(json.loads, batch.read_text(encoding="utf-8").splitlines())
     earlier: list[Report] = []
-    return [one for number, row in enumerate(rows) for one in _samples(row, number % MUTATED_EVERY == 0, earlier)]
+    return [one for number, row in enumerate(rows) for one in _samples(row, number % MUTATED_EVERY, earlier)]
 
 
-def _samples(row: dict[str, Any], mutates: bool, earlier: list[Report]) -> Iterator[Sample]:
-    """`earlier` holds the batch's right reports so far, and gains this one."""
+def _samples(row: dict[str, Any], turn: int, earlier: list[Report]) -> Iterator[Sample]:
+    """Its `turn` says which errors are planted in it, if any. `earlier` holds the batch's right reports so far, and gains this one."""
     case = task().case({name: row[name] for name in ("id", "locale", "exam", "findings")})
     base = task().parse(case, row["report"])
     yield Sample(case.id, "faithful" if row["variants"] else "probe", _noticed(base))
@@ -59,10 +60,10 @@ def _samples(row: dict[str, Any], mutates: bool, earlier: list[Report]) -> Itera
         text = row["report"]
         for old, new in variant["edits"]:
             text = text.replace(old, new)
-        yield Sample(case.id, variant["label"], _noticed(task().parse(case, text)))
-        for half in () if mutates else halves(row["report"], text, variant["kind"]):
+        yield Sample(case.id, variant["label"], _noticed(task().parse(case, text)), variant["kind"])
+        for half in halves(row["report"], text, variant["kind"]) if turn == 1 else ():
             yield Sample(case.id, "mutation", _noticed(task().parse(case, half)))
-    for text in (*(mutations(base) if mutates else ()), *borrowed(base, earlier)):
+    for text in mutations(base) if turn == 0 else borrowed(base, earlier) if turn == 2 else ():
         yield Sample(case.id, "mutation", _noticed(task().parse(case, text)))
     earlier.append(base)
 

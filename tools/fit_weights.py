@@ -35,7 +35,9 @@ WEAK = (
     "sited",
 )
 WEAK_PRIOR, USUAL_PRIOR, STRICT_PRIOR = -4.0, 1.0, 3.5
-WORTH = {"faithful": 3.5, "probe": 1.0, "error": 1.0, "mutation": 0.2}
+WORTH = {"faithful": 3.5, "probe": 1.0, "error": 1.0, "mutation": 0.35}
+HARD_KINDS = {"conclusion_contradiction": 3.0, "negation_flip": 2.0, "wrong_site": 1.5}
+"""A miss of these costs more, since each kind has a floor of its own and these are nearest to it."""
 CREDIT = 0.1
 """How far each strong rule that an error sets off is taken to be right, though another would have caught it."""
 MISLABELLED = 0.01
@@ -64,7 +66,7 @@ class Problem:
                 known.update((one.rule, one.words) for one in new)
                 self._false += [(row, WORTH[sample.label]) for row in rows]
             elif rows:
-                self._bags.append((rows, WORTH[sample.label]))
+                self._bags.append((rows, WORTH[sample.label] * HARD_KINDS.get(sample.kind, 1)))
         self.is_weak = np.array([one.rule.startswith(WEAK) for one in self.rows])
 
     def loss(self) -> Callable[[Array], tuple[float, Array]]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Iterator, Mapping
 from dataclasses import dataclass
 
 from overread.text.tokens import Sentence, splice, tokenizer
-from overread.text.wordlists import DATA, read_lists, word_lists
+from overread.text.wordlists import DATA, has_root, read_lists, word_lists
 from overread.text.words import fold
 
 _NUMERAL = re.compile(r"[iv]+[abc]?$")
@@ -122,7 +122,9 @@ class Abbreviations:
         closing = index + 1 == len(words) or words[index + 1] in _PUNCTUATION - {"/", "("}
         is_aside = words[index + 1 : index + 2] == [","] and not self._asides.isdisjoint(words[index + 2 : index + 3])
         is_aside = is_aside and "," in words[index + 3 : index + 9]  # "Mede 7 cm e, portanto, aumentou"
-        return self._stands_out(sentence, index) or (closing and not is_aside) or before in self._toward
+        is_spelled = has_root(words, "root side")  # A writer who spells one side out does not shorten another.
+        is_toward = before in self._toward and not "".join(words[max(index - 2, 0) : index - 1]).isdigit()  # "2ª e 3ª"
+        return self._stands_out(sentence, index) or (not is_spelled and ((closing and not is_aside) or is_toward))
 
 
 def _bundled(language: str) -> Iterator[tuple[str, str]]:

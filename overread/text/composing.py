@@ -17,6 +17,8 @@ _VESSELS = ("vessel", "artery", "vein", "heart")
 _LIMBS = ("upper_limb", "lower_limb")
 _HOLLOW = (*_VESSELS, *_LIMBS, "bowel")
 _BLOCKED = frozenset(("occlusion", "thrombosis"))
+_IMPLANTED = frozenset(("device", "postoperative"))
+_SIZES = frozenset(("enlargement", "atrophy", "dilatation", "stenosis"))
 _VAGUE = "abnormality"
 
 
@@ -29,6 +31,7 @@ class Composer:
         self._locatives = frozenset(grammar["locative"])
         self._opacify, self._cavity = tuple(grammar["root opacify"]), tuple(grammar["root cavity"])
         self._granted = frozenset(grammar["granted"])
+        self._losses = frozenset(grammar["loss"])
         self._blood = frozenset(grammar["blood"])
         self._present = frozenset(grammar["present"])
         self._missing = frozenset(grammar.get("missing", ()))
@@ -182,16 +185,18 @@ class Composer:
                 place.add({"trend": TRENDS[direction]})  # "With a decrease since June", "Increase in the opacity"
             elif has_lesion and stands_alone and all(one.name in ("enlargement", "atrophy") for one in composed):
                 is_of_it = not segment.unknown or min(segment.unknown) > max(at, segment.findings[0][0])
-                is_of_it = is_of_it and words[at - 1] != "%"  # "A wedge fracture, 40% loss"
+                is_of_it = is_of_it and words[at] not in self._losses  # "A wedge fracture, 40% loss"
                 place.add({"trend": TRENDS[direction]} if is_of_it else {})  # "The cyst has decreased in size"
             elif is_alone and not place.sites and segment.links == {","} and "aspect" not in segment.roles:
-                place.add({"trend": TRENDS[direction]})  # "Ascites, increased"
+                place.add({} if words[at] in self._losses else {"trend": TRENDS[direction]})  # "Ascites, increased"
             elif is_alone and direction and _is_of_a_joint(segment, at):
                 segment.normals.append((at, frozenset(("dislocation",))))  # "Hip reduced"
             elif composed or (is_alone and (place.sites or not segment.unknown)):
                 segment.findings.append((at, composed or tuple(self._known[n] for n in _UNSPECIFIED_CHANGE[direction])))
                 segment.normals = []
                 segment.roles.add("composed")
+                if "past" in segment.roles and words[at] in self._changes and composed and composed[0].name in _SIZES:
+                    place.add({} if place.sites else {"trend": TRENDS[direction]})  # "A fall in calibre since June"
         is_graded = segment.properties and "grade" in place.attributes and not place.measures
         if is_graded and not (segment.findings or segment.normals or segment.links):
             segment.findings.append((segment.start, segment.properties[0]))  # "Mild kyphosis"
@@ -204,7 +209,7 @@ class Composer:
             elif senses[0].name == "compression" and at - 1 in cued and _is_of_a_vein(segment, at):
                 segment.findings.pop(0)
                 self._affirm(segment, marks, at, "incompressibility")
-            elif "device" in senses[0].kinds and marks[at] == AFFIRMED and segment.normals:
+            elif not senses[0].kinds.isdisjoint(_IMPLANTED) and marks[at] == AFFIRMED and segment.normals:
                 last, denies = segment.normals[-1]
                 if marks[last] == NEGATED and last - 1 in cued:  # "The implant is not intact"
                     self._affirm(segment, marks, last, *sorted(denies or [_VAGUE]))

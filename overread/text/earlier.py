@@ -18,6 +18,7 @@ class EarlierValues:
         self._formerly, self._was, self._now = lists["formerly"], lists["was"], lists["now"]
         self._since, self._toward = lists["changes from"], lists["changes to"]
         self._superseded, self._dates = lists["superseded"], dates(locale)
+        self._comparing = lists["than"] | lists["alike"] | lists["as"]
         self._ends, self._against = {";", ")", *lists["and"]}, lists["compared"]
 
     def drop(self, words: list[str], tags: list[Tag]) -> list[Tag]:
@@ -34,6 +35,12 @@ class EarlierValues:
         if len(past) == len(rated) > 1:
             return tags  # It is all told in the past tense.
         return [(*tag[:2], _PLAIN) if tag[:2] in past and _rating(tag[2]) else tag for tag in tags] if past else tags
+
+    def is_dated(self, words: list[str], start: int, end: int) -> bool:
+        """The phrase says when, and it is not now: "intact in 2022", "which were patent ten days ago"."""
+        phrase = words[start:end]
+        is_compared = not self._comparing.isdisjoint(phrase) or not self._now.isdisjoint(phrase)
+        return not is_compared and any(self._dates.is_earlier(words[:end], at) for at in range(start + 1, end))
 
     def _follows_the_past(self, words: list[str], tags: list[Tag], after: int, start: int) -> bool:
         """Nothing new is named between it and an earlier size or exam: "grade 3, was 22% (grade 1)"."""

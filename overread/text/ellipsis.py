@@ -126,6 +126,8 @@ def _first_forward(
     for index, bare in enumerate(run):
         if bare.first_site < 0 or "(" in bare.links or words[bare.start] in prepositions or bare.place.measures:
             continue
+        if after.normals and not after.findings and "grade" in bare.place.attributes:
+            continue  # What is normal is neither mild nor severe.
         if "and" in bare.links and "," not in bare.links and before.first_site > _said_at(before):
             continue
         if after.links & {",", "and"}:
@@ -252,11 +254,11 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
         found.append(Phrase(bare, False, [place]))  # "... dilated, with the common duct measuring 14 mm"
     elif is_another(last, bare):
         is_placed = not last.attributes.keys().isdisjoint(("level", "width")) and "level" not in place.attributes
-        target.places.append(place if is_placed and place.sites and not last.sites else parallel(last, place))
+        target.places.append(place if is_placed and place.sites and not last.sites else _beside(target, place))
     elif (collides(last, place) and bare.links & {",", "and", ";", "(", ":"} and is_a_place(bare)) or (
         place.sites and last.sites and is_listed and ("and" in bare.links or place.measures or differs(last, place))
     ):
-        target.places.append(parallel(last, place))
+        target.places.append(_beside(target, place))
     else:
         head = next((phrase for phrase in found if not phrase.denies), target)
         is_of_head = not place.sites and not any(":" in phrase.segment.links for phrase in found)
@@ -271,6 +273,13 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
         if place.measures and "grade" in last.attributes:
             place.attributes.pop("grade", None)  # "Severe stenosis, minimal lumen 3 mm"
         merge(last, place)
+
+
+def _beside(phrase: Phrase, place: Place) -> Place:
+    """A further place is modelled on the last one, or on that of its own side."""
+    side = place.attributes.get("side")
+    same = (other for other in reversed(phrase.places) if side and other.attributes.get("side") == side)
+    return parallel(next(same, phrase.places[-1]), place)
 
 
 def _sized_before(bare: Segment, found: list[Phrase]) -> Phrase | None:

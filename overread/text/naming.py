@@ -168,7 +168,9 @@ def _as_before(statement: Statement) -> tuple[Finding, ...]:
 
 def _infer_grade(statement: Statement) -> None:
     """The scales differ on where moderate starts and ends, but none calls 75% mild."""
-    for share in (max(measure.values) for measure in statement.measures if measure.kind == "share"):
+    for share in (
+        max(measure.values) for measure in statement.measures if measure.kind == "share" and not measure.prior
+    ):
         statement.attributes["grade"] = frozenset("012" if share < 50 else "123" if share < 60 else "23")
         statement.inherited.add("grade")
 

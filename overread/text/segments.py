@@ -148,6 +148,8 @@ class Segmenter:
             segment.end = end
         for number in (n for n, one in enumerate(found) if not n or ";" in one.links):
             _advise_study(found[number : number + 2])
+        for one in found:
+            one.roles |= {"past"} if _is_a_state(one) and self._earlier.is_dated(words, one.start, one.end) else set()
         if words[0] in self._conditions:
             _advise_condition(found)
         return [segment for segment in found if segment.end]
@@ -171,6 +173,16 @@ class Segmenter:
         if meaning.roles.isdisjoint(_LINKS) or meaning.sites:
             return None
         return ";" if "clause" in meaning.roles else "infers" if "infers" in meaning.roles else "joins"
+
+
+def _is_a_state(segment: Segment) -> bool:
+    """An aside on how something was, which names no finding, size or trend of its own."""
+    is_bare = not (segment.findings or segment.place.measures or "trend" in segment.place.attributes)
+    return (
+        bool(segment.links)
+        and is_bare
+        and bool(segment.normals or "relative" in segment.roles or not segment.place.sites)
+    )
 
 
 def _is_a_verb_of_size(words: list[str], at: int) -> bool:

@@ -11,7 +11,7 @@ from overread.text.vocabulary import Values
 _WITHIN_ERROR, _LEAST_LENGTH, _SURE_LENGTH = 0.09, 1, 3
 """A change of a share this small may be none; and so may one of a millimetre, but not one of more than three."""
 _SHRUNKEN = frozenset(("atrophy", "stenosis", "height_loss", "thinning", "degeneration", "displacement"))
-_BENT = frozenset(("deformity", "displacement", "fracture"))
+_BENT = frozenset(("deformity", "displacement", "fracture", "stenosis", "height_loss"))
 _SWOLLEN = frozenset(("lesion", "enlargement", "dilatation", "thickening", "cavitation", "opacity", "fluid"))
 
 
@@ -28,8 +28,8 @@ def trend_of(measures: list[Measure], sized: Sequence[Statement] = ()) -> Values
     if now[0].kind == "length":
         error = min(max(error, _LEAST_LENGTH if old >= 5 * _LEAST_LENGTH else 0), _SURE_LENGTH)
     is_open = new < old and bool(sized) and not any(map(_is_better_smaller, sized))
-    if now[0].kind == "angle" and sized and all(statement.kinds.isdisjoint(_BENT) for statement in sized):
-        return TRENDS[0] | TRENDS[1]  # A hip's alpha angle is the better for growing.
+    if now[0].kind in ("angle", "share") and sized and all(one.kinds.isdisjoint(_BENT) for one in sized):
+        return TRENDS[0] | TRENDS[1]  # A hip's alpha angle, or an ejection fraction, is the better for growing.
     return TRENDS[new < old] | TRENDS[new < old and not is_open] | (STABLE if abs(new - old) <= error else frozenset())
 
 

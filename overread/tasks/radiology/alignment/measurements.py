@@ -78,6 +78,8 @@ def _is_required(measure: Measure, source: Passage) -> bool:
         return False  # The time since something, and not a gestational age
     if "<" in source.sentence.words and any("caveat" in statement.roles for statement in source.statements):
         return False
+    if measure.kind == "share" and all("symptom" in s.roles and not s.findings for s in source.statements):
+        return False  # An oxygen saturation
     return not measure.prior and not (
         (is_aside and measure.kind in ("number", "weeks"))
         or (measure.kind == "number" and measure.values[0].is_integer())

@@ -20,6 +20,7 @@ from overread.tasks.radiology.alignment.leads.oppositions import perhaps_affirme
 from overread.tasks.radiology.alignment.leads.phrases import turned_phrases
 from overread.tasks.radiology.alignment.leads.reassurance import against_category, reassurances, sound_devices
 from overread.tasks.radiology.alignment.leads.reversals import restored_flow
+from overread.tasks.radiology.alignment.leads.spared import no_longer_spared
 from overread.tasks.radiology.alignment.leads.spread import turned_spread
 from overread.tasks.radiology.alignment.leads.strays import strays, unconcluded
 from overread.tasks.radiology.alignment.leads.summaries import unfounded_denials
@@ -29,6 +30,7 @@ from overread.tasks.radiology.alignment.suspicion import Suspicion
 
 _BY_SECTION = (
     moves,
+    no_longer_spared,
     named_otherwise,
     differing,
     one_sided,

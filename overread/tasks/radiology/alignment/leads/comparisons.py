@@ -51,7 +51,8 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
 def _is_about(source: Passage, sources: set[Passage]) -> bool:
     """A sentence without a finding speaks of the one before it, and "Both stable" of the two before it."""
     before = [source.previous]
-    if source.previous and any("both" in statement.roles for statement in source.statements):
+    is_plural = source.sentence.words[0].endswith("s") or any("both" in s.roles for s in source.statements)
+    if source.previous and is_plural:
         before.append(source.previous.previous)
     return source in sources or (not sources.isdisjoint(before) and not any(s.findings for s in source.statements))
 

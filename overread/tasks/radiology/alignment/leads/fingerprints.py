@@ -23,7 +23,7 @@ from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue, ho
 from overread.text.lexicon import Site
 from overread.text.negation import NEGATED
 from overread.text.numerals import Measure
-from overread.text.statements import Passage, Statement
+from overread.text.statements import NORMAL, Passage, Statement
 from overread.text.vocabulary import Values
 
 _MOST = 40  # Keeps the cost linear.
@@ -47,7 +47,7 @@ def named_otherwise(scene: Scene, part: Matching) -> Iterator[Suspicion]:
 def _by_names(how: str, names_in: Callable[[Passage], set[str]], scene: Scene, part: Matching) -> Iterator[Suspicion]:
     dictated = {source: names_in(source) for source in scene.dictation.passages[:_MOST]}
     counts = Counter(name for names in dictated.values() for name in names)
-    written = {passage: names_in(passage) for passage in part.digest.affirming.passages[:_MOST]}
+    written = {passage: names_in(passage) for passage in part.passages[:_MOST]}
     for source, names in dictated.items():
         own = {name for name in names if counts[name] == 1}
         if about := [passage for passage, theirs in written.items() if not own.isdisjoint(theirs)]:
@@ -64,8 +64,10 @@ def _names(passage: Passage) -> set[str]:
 
 
 def _site_names(passage: Passage) -> set[str]:
-    claims = (claim for claim in passage.statements if claim.positive and claim.roles.isdisjoint(ASIDES))
-    return {site.name for claim in claims for site in narrowest(own_sites(claim))}
+    claims = [claim for claim in passage.statements if claim.positive and claim.roles.isdisjoint(ASIDES)]
+    ends = [one for one in passage.statements if one.polarity == NORMAL and "dislocation" in one.kinds]  # "Ends at L1"
+    sites = [*(site for claim in claims for site in narrowest(own_sites(claim))), *(s for e in ends for s in e.sites)]
+    return {site.name for site in sites}
 
 
 def _other_value(how: str, source: Passage, about: list[Passage], scene: Scene) -> Iterator[Suspicion]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.attributes import LISTING
+from overread.tasks.radiology.alignment.conclusions import HARMLESS
 from overread.tasks.radiology.alignment.leads.oppositions import AFFIRMS, DENIES
 from overread.tasks.radiology.alignment.likeness import (
     DESCRIBES,
@@ -26,13 +27,13 @@ from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import NORMAL, Statement
 
 _MOST = 40  # Keeps the cost linear.
-_BREAKS = frozenset(("hardware_failure", "implant_rupture", "lead_fracture", "tear", "abnormality"))
+_BREAKS = frozenset(("hardware_failure", "implant_rupture", "fracture", "tear", "abnormality"))
 _WIDE = frozenset(("lesion", "mass", "nodule", "abnormality", "injury", "collection", "fluid"))
 
 
 def lapsed_denials(scene: Scene) -> Iterator[Suspicion]:
     for denial in scene.dictation.denials[:_MOST]:
-        if not denial.roles.isdisjoint(("advice", "history", "symptom")):
+        if not denial.roles.isdisjoint(("advice", "history", "symptom")) or _is_a_rejected_guess(denial):
             continue
         for part in (scene.findings, scene.conclusion):
             against = [claim for claim in part.claims[:_MOST] if _goes_against(claim, denial, part)]
@@ -50,14 +51,19 @@ def lapsed_denials(scene: Scene) -> Iterator[Suspicion]:
                 yield Suspicion(rule, "negation", AFFIRMS, denial, claim, holding(cues))
 
 
+def _is_a_rejected_guess(denial: Statement) -> bool:
+    """“Likely a metastasis, not a cyst” leaves a report free to weigh the cyst."""
+    return "inferred" in denial.roles and any(one.is_inference and one.positive for one in denial.passage.statements)
+
+
 def _goes_against(claim: Statement, denial: Statement, part: Matching) -> bool:
     if denial.findings:
         names = claim.kinds if "incompressibility" in claim.kinds else claim.kinds | claim.parts
         is_meant = any(finding.name in names for finding in denial.findings)
         is_meant = is_meant and nearness(own_sites(denial), whereabouts(claim)) != ELSEWHERE
     elif denial.polarity == NORMAL and not denial.sites:  # "Rods intact"
-        devices = (s for s in denial.passage.statements if s.start == denial.start and "device" in s.kinds)
-        written = [s for s in claim.passage.statements if "device" in s.kinds and s.start <= claim.start]
+        devices = (s for s in denial.passage.statements if s.start == denial.start and s.kinds & HARMLESS)
+        written = [s for s in claim.passage.statements if not s.kinds.isdisjoint(HARMLESS) and s.start <= claim.start]
         is_alike = any(relation(s, d) >= DESCRIBES for d in devices for s in written)
         is_by_side = bool(written) and "side" in denial.attributes.keys() - denial.inherited  # "R intact"
         is_meant = not claim.kinds.isdisjoint(_BREAKS) and (is_alike or is_by_side)

@@ -67,6 +67,8 @@ class Cues:
             yield from _under("sentence", sentence_form(passage))
             yield from _under("sentence", standing.of_sentence(passage, scene.part_with(passage)))
             yield from _under("sentence, dictation", sentence_echoes(passage, scene.dictation))
+            other = scene.other_part(scene.part_with(passage)).digest
+            yield from _under("sentence, other section", sentence_echoes(passage, other))
 
     def _between(self, suspicion: Suspicion) -> Iterator[str]:
         given, said, source, passage = suspicion.dictated, suspicion.reported, suspicion.source, suspicion.passage

@@ -33,6 +33,7 @@ STRICT = (
     "lapsed claim",
     "moved",
     "turned relation",
+    "not spared",
     "sized, with another address",
     "opens with all well",
     "undictated cure",
