@@ -31,7 +31,7 @@ class Noticed(NamedTuple):
 class Sample(NamedTuple):
     case: str
     label: str
-    """Faithful, error or mutation; or probe, a right report meant to trip the reader. A case's own is first."""
+    """Faithful, error or mutation; probe, for a case with no variant; subtle, for one with only wrong variants."""
     noticed: list[Noticed]
     kind: str = ""
 
@@ -52,16 +52,18 @@ def samples_of(batch: Path) -> list[Sample]:
 
 
 def _samples(row: dict[str, Any], turn: int, earlier: list[Report]) -> Iterator[Sample]:
-    """Its `turn` says which errors are planted in it, if any. `earlier` holds the batch's right reports so far, and gains this one."""
+    """`turn` says which errors are planted. `earlier` holds the batch's right reports so far, and gains this one."""
     case = task().case({name: row[name] for name in ("id", "locale", "exam", "findings")})
     base = task().parse(case, row["report"])
     yield Sample(case.id, "faithful" if row["variants"] else "probe", _noticed(base))
+    has_right_variants = any(variant["label"] == "faithful" for variant in row["variants"])
     for variant in (variant for variant in row["variants"] if variant["kind"] != "contrast_hallucination"):
         text = row["report"]
         for old, new in variant["edits"]:
             text = text.replace(old, new)
-        yield Sample(case.id, variant["label"], _noticed(task().parse(case, text)), variant["kind"])
-        for half in halves(row["report"], text, variant["kind"]) if turn == 1 else ():
+        label, kind = (variant["label"], variant["kind"]) if has_right_variants else ("subtle", "")
+        yield Sample(case.id, label, _noticed(task().parse(case, text)), kind)
+        for half in halves(row["report"], text, variant["kind"]) if turn == 1 and has_right_variants else ():
             yield Sample(case.id, "mutation", _noticed(task().parse(case, half)))
     for text in mutations(base) if turn == 0 else borrowed(base, earlier) if turn == 2 else ():
         yield Sample(case.id, "mutation", _noticed(task().parse(case, text)))

@@ -115,7 +115,7 @@ class Abbreviations:
         """One letter is a side, but for "type D", "L-shaped", and the Portuguese "e" that joins two words."""
         words = sentence.words
         before = words[index - 1] if index else ""
-        if before in self._scales or words[index + 1 : index + 2] == ["shaped"]:
+        if (before in self._scales and words[index] not in ("r", "l")) or words[index + 1 : index + 2] == ["shaped"]:
             return False
         if words[index] not in self._and:
             return True

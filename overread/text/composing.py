@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from overread.text.dates import dates
-from overread.text.lexicon import SIGN, Lexicon
+from overread.text.lexicon import SIGN, Lexicon, Site
 from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.segments import Segment
 from overread.text.wordlists import word_lists
@@ -135,7 +135,7 @@ class Composer:
         for number, (at, senses) in enumerate(segment.findings):
             is_a_verb = segment.term_ends.get(at, at) > at + 2 and segment.first_site > at
             objects = segment.place.sites if is_a_verb else []
-            if senses[0].name == "incompressibility" and objects and all(s.within.isdisjoint(_HOLLOW) for s in objects):
+            if senses[0].name == "incompressibility" and objects and not any(map(_may_hold_a_vein, objects)):
                 segment.findings[number], marks[at] = (at, (self._known["compression"],)), NEGATED
 
     def _unless_in_a_vessel(self, segment: Segment, words: list[str]) -> None:
@@ -258,6 +258,10 @@ def _if_flow(segment: Segment, marks: list[str], *, is_present: bool) -> None:
     if is_flow and is_said and NEGATED not in marks[segment.start : segment.end]:
         segment.normals.append((segment.start, frozenset(("absent_flow",))))
         segment.properties = []
+
+
+def _may_hold_a_vein(site: Site) -> bool:
+    return "nerve" not in site.within and not site.within.isdisjoint(_HOLLOW)
 
 
 def _is_of_a_vein(segment: Segment, verb: int) -> bool:

@@ -15,6 +15,7 @@ class Dates:
         lists = {heading: frozenset(map(fold, terms)) for heading, terms in word_lists(locale, "numbers").items()}
         self._earlier, self._opens, self._ends = lists["earlier"], lists["opens a date"], lists["ends a date"]
         self._spans, self._counts = lists["elapsed"] | lists["span"], lists["cardinals"]
+        self._relatives = lists["relative"]
         self._ago, self._exams, self._positions = lists["ago"], lists["exam"], lists["also a position"]
 
     def is_earlier(self, words: list[str], start: int) -> bool:
@@ -25,7 +26,8 @@ class Dates:
         if not following or not self._may_open(following):
             return False
         for at, word in enumerate(following):
-            if word in self._earlier or _YEAR.match(word):
+            is_hyphenated = word + "".join(following[at + 1 : at + 2])[:2] in self._earlier  # "Pré-operatório"
+            if word in self._earlier or is_hyphenated or _YEAR.match(word):
                 return True
             if word in self._positions:  # "No exame anterior", but not "na parede anterior"
                 return at > 1 and following[at - 1] in self._exams
@@ -38,6 +40,12 @@ class Dates:
 
     def names_a_time(self, words: list[str]) -> bool:
         return any(word in self._earlier or word in self._ago or _YEAR.match(word) for word in words)
+
+    def leads_up(self, words: list[str], end: int) -> bool:
+        """The words before `end` say when, and it is not now: "(five days ago, 12 mm)"."""
+        before = words[max(end - _REACH, 0) : end]
+        opens = max((at for at, word in enumerate(before) if word in ("(", ";", *self._relatives)), default=len(before))
+        return (len(before) > 1 and "".join(before[-2:]) in self._earlier) or self.is_earlier(before, opens + 1)
 
     def is_another_exam(self, words: list[str], start: int) -> bool:
         """As in "free air, not seen on the radiograph"."""

@@ -27,6 +27,7 @@ DICTATION = "dictation"
 _LINK_ROLES = {"infers": "inferred", "verb": "verb"}
 # What healthy organs do: "the kidneys enhance symmetrically".
 _FUNCTIONS = frozenset(("enhancement", "dilatation", "opacity", "compression", "collapse", "hypervascularity"))
+_IMPLANTED = ("device", "postoperative")
 _LONGEST_REMEMBERED = 1_000
 
 
@@ -159,7 +160,7 @@ class Reader:
             for other in made[1:]:
                 other.roles.add("modifier")
         if len(made) > 1 and made[0].polarity == NEGATED:  # "No stent fracture" denies no stent.
-            made[1:] = [other for other in made[1:] if "device" not in other.findings[0].kinds]
+            made[1:] = [other for other in made[1:] if other.findings[0].kinds.isdisjoint(_IMPLANTED)]
         if place.measures and segment.lacking and len(segment.lacking) == len(made) and passage.section == DICTATION:
             made.insert(0, _statement(passage, segment, place, AFFIRMED, (), []))  # "Nonenhancing at C6, 5 mm"
             made[0].roles.add("rest")
@@ -169,7 +170,8 @@ class Reader:
             normal.kinds = frozenset(opposites).union(*(denies for _, denies in segment.normals))
             for other in made:
                 normal.roles.add("aspect")
-                if not normal.kinds or other.findings[0].name in _FUNCTIONS:
+                is_sound = len(made) == 1 and "device" in other.kinds and "irregularity" in normal.kinds
+                if not normal.kinds or is_sound or other.findings[0].name in _FUNCTIONS:
                     other.roles.add("called normal")
             made.append(normal)
         return made or [

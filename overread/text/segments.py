@@ -176,8 +176,10 @@ class Segmenter:
 
 
 def _is_a_state(segment: Segment) -> bool:
-    """An aside on how something was, which names no finding, size or trend of its own."""
-    is_bare = not (segment.findings or segment.place.measures or "trend" in segment.place.attributes)
+    """An aside on how something was, with no size or trend of its own."""
+    if segment.findings:
+        return ";" in segment.links and "technique" in segment.roles and not segment.place.measures  # "Partial on MRI"
+    is_bare = not (segment.place.measures or "trend" in segment.place.attributes)
     return (
         bool(segment.links)
         and is_bare

@@ -85,6 +85,7 @@ class Sizes(Numerals):
         is_grown = start > 0 and sentence.words[start - 1] in self._is["before a first size"]
         prior = prior or (is_grown and words[index] in self._is["before a new size"])
         prior = prior or self._dates.is_earlier(sentence.words, start + index)
+        prior = prior or self._dates.leads_up(sentence.words, start)
         is_aside = start > 0 and sentence.words[start - 1] == "("  # "3 cm (2 cm on CT)"
         prior = prior or (is_aside and self._dates.is_another_exam(sentence.words, start + index))
         measure = Measure(kind, tuple(values), sentence.quote(start, start + index), prior)

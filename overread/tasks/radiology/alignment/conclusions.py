@@ -74,6 +74,11 @@ def shortcomings(conclusion: Matching, dictated: list[Statement]) -> Iterator[Su
                 yield Suspicion("called normal", "conclusion", "the exam is called normal", against, passage)
 
 
+def is_reserved(normal: Statement) -> bool:
+    """“No acute abnormality” leaves room for something incidental."""
+    return "age" in normal.attributes or "narrowing" in normal.roles
+
+
 def _is_general(statement: Statement) -> bool:
     if statement.polarity != NORMAL or statement.kinds or statement.roles & {"rest", "contralateral", "advice"}:
         return False
@@ -84,7 +89,7 @@ def _against(normal: Statement, findings: list[Statement], has_findings: bool) -
     """“No acute abnormality” goes against what is urgent; “normal exam” against any disease."""
     if sides := normal.attributes.get("side"):
         findings = [s for s in findings if not sides.isdisjoint(s.attributes.get("side", ())) and not has_findings]
-    if "age" in normal.attributes or "narrowing" in normal.roles or (normal.sites and has_findings):
+    if is_reserved(normal) or (normal.sites and has_findings):
         return next((s for s in findings if urgency(s) == URGENT and not normal.sites), None)
     if has_findings:
         return next((s for s in findings if urgency(s) >= SIGNIFICANT and not normal.unknown), None)

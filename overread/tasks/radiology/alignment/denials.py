@@ -198,7 +198,7 @@ def denied_diagnoses(conclusion: Matching, dictated: dict[Statement, list[Site]]
         is_open = last.rank == URGENT and (not denial.sites or "site" in denial.inherited)  # "No torsion"
         for finding in [last] if last.at else last.at_sites if is_open else []:
             signs = _signs_of(finding, dictated)
-            if signs and qualifiers_fit(denial, signs[0], strictly=False):
+            if signs and all(qualifiers_fit(denial, sign, strictly=False) for sign in signs):
                 problem = "denies what the dictated signs amount to"
                 yield Suspicion("denied diagnosis", "conclusion", problem, signs[0], denial)
 

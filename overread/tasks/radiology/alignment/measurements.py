@@ -9,6 +9,7 @@ from overread.tasks.radiology.alignment.suspicion import Suspicion
 from overread.text.labels import likeness
 from overread.text.numerals import Measure
 from overread.text.statements import Passage
+from overread.text.wordlists import shared_words
 
 _MOST_SIZES = 40  # Keeps the cost linear.
 
@@ -74,6 +75,9 @@ def _is_required(measure: Measure, source: Passage) -> bool:
     is_aside = any(not statement.roles.isdisjoint(("symptom", "advice", "history")) for statement in source.statements)
     is_ill = any(not f.ordinary for statement in source.statements for f in statement.findings)
     is_ill = is_ill or any(axis == "trend" or axis.endswith("RADS") for axis in source.attributes)
+    is_ill = (
+        is_ill or any(m.prior for m in source.measures) or not shared_words("after").isdisjoint(source.sentence.words)
+    )
     if measure.kind == "weeks" and (is_ill or not any(statement.positive for statement in source.statements)):
         return False  # The time since something, and not a gestational age
     if "<" in source.sentence.words and any("caveat" in statement.roles for statement in source.statements):

@@ -161,6 +161,7 @@ def is_repeated(denial: Statement, text: Digest) -> bool:
             is_alike = is_alike and nearness(here, own_sites(other)) != ELSEWHERE
         elif other.polarity == NORMAL:
             is_alike = are_nested(here, other.sites) and not any(s.positive for s in other.passage.statements)
+            is_alike = is_alike or (_is_of_a_device(denial) and _is_of_a_device(other))
         else:
             is_alike = not roots(denial).isdisjoint(roots(other))
         if is_alike and sides_fit(denial, other):
@@ -171,3 +172,8 @@ def is_repeated(denial: Statement, text: Digest) -> bool:
 def is_of_the_heart(passage: Passage) -> bool:
     """Its side may then be a chamber's, and no side of the body."""
     return any("heart" in site.within for site in passage.sites)
+
+
+def _is_of_a_device(normal: Statement) -> bool:
+    """“Intact implant”."""
+    return any(one.start == normal.start and "device" in one.kinds for one in normal.passage.statements)

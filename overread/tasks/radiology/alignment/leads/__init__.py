@@ -16,6 +16,7 @@ from overread.tasks.radiology.alignment.leads.lapses import lapsed_claims, lapse
 from overread.tasks.radiology.alignment.leads.leftovers import unnamed, unpaired
 from overread.tasks.radiology.alignment.leads.mirrors import mirrored
 from overread.tasks.radiology.alignment.leads.moves import moves
+from overread.tasks.radiology.alignment.leads.novelties import novelties
 from overread.tasks.radiology.alignment.leads.oppositions import perhaps_affirmed, perhaps_denied, turned_roots
 from overread.tasks.radiology.alignment.leads.phrases import turned_phrases
 from overread.tasks.radiology.alignment.leads.reassurance import against_category, reassurances, sound_devices
@@ -58,6 +59,7 @@ def leads(scene: Scene) -> Iterator[Suspicion]:
     yield from lapsed_claims(scene)
     yield from unfounded_denials(scene)
     yield from antonyms(scene)
+    yield from novelties(scene)
     yield from turned_phrases(scene)
     yield from sized_otherwise(scene)
     yield from verdicts(scene)

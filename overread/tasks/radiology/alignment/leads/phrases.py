@@ -46,7 +46,7 @@ def _wording(text: Digest) -> _Wording:
         passage = statement.passage
         for at in range(statement.start, statement.end):
             word, is_denied = passage.sentence.words[at], at in passage.denied
-            if len(word) > 3 and word not in idle and (is_denied or statement.positive):
+            if len(word) > 2 and word not in idle and (is_denied or statement.positive):
                 side = found.denied if is_denied else found.affirmed
                 side.setdefault(statement, set()).add(passage.sentence.stems[at][:_ROOT])
     return found

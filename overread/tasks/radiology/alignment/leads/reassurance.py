@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from overread.tasks.radiology.alignment.conclusions import HARMLESS, is_suspect, urgency
+from overread.tasks.radiology.alignment.conclusions import HARMLESS, is_reserved, is_suspect, urgency
 from overread.tasks.radiology.alignment.likeness import AROUND, DESCRIBES, THERE, nearness, relation, whereabouts
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
@@ -32,7 +32,7 @@ def reassurances(scene: Scene) -> Iterator[Suspicion]:
             if (given in faults or (given.passage in things and "called normal" not in given.roles))
             and (given.passage in things or not (here or told) or nearness(here, scene.places[given]) >= AROUND)
             and not (side and side.isdisjoint(given.attributes.get("side", side)))
-            and (urgency(given) != INCIDENTAL or not _is_reserved(normal))
+            and (urgency(given) != INCIDENTAL or not is_reserved(normal))
         ]
         if about:
             given = max(about, key=urgency)
@@ -46,11 +46,6 @@ def reassurances(scene: Scene) -> Iterator[Suspicion]:
                 "the first sentence is untold": given.passage is scene.dictation.passages[0],
             }
             yield Suspicion("perhaps reassures", "conclusion", "it is called normal", given, normal, holding(cues))
-
-
-def _is_reserved(normal: Statement) -> bool:
-    """“No acute abnormality” leaves room for something incidental."""
-    return "age" in normal.attributes or "narrowing" in normal.roles
 
 
 def sound_devices(scene: Scene) -> Iterator[Suspicion]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from overread.tasks.radiology.alignment.conclusions import HARMLESS, is_suspect
+from overread.tasks.radiology.alignment.conclusions import HARMLESS, is_reserved, is_suspect, urgency
 from overread.tasks.radiology.alignment.digest import Digest
 from overread.tasks.radiology.alignment.inventions import unsupported
 from overread.tasks.radiology.alignment.leads.oppositions import DENIES
@@ -11,6 +11,7 @@ from overread.tasks.radiology.alignment.resolutions import speaks_of_resolution
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import ASIDES, PARTIAL, is_repeated, sides_fit
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.text.lexicon import INCIDENTAL
 from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import Passage, Statement
 from overread.text.wordlists import has_root
@@ -62,6 +63,8 @@ def _tells(claim: Statement, scene: Scene) -> bool:
 
 
 def _is_at(denial: Statement, given: Statement, scene: Scene) -> bool:
+    if is_reserved(denial) and urgency(given) <= INCIDENTAL:
+        return False
     return sides_fit(denial, given) and nearness(whereabouts(denial), scene.places[given]) != ELSEWHERE
 
 
