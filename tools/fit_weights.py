@@ -35,7 +35,7 @@ WEAK = (
     "sited",
 )
 WEAK_PRIOR, USUAL_PRIOR, STRICT_PRIOR = -4.0, 1.0, 3.5
-WORTH = {"faithful": 3.5, "probe": 2.0, "error": 1.0, "subtle": 1.0, "mutation": 0.35}
+WORTH = {"faithful": 3.5, "probe": 2.0, "error": 1.0, "subtle": 0.5, "mutation": 0.35}
 HARD_KINDS = {"conclusion_contradiction": 3.0, "negation_flip": 2.0, "wrong_site": 1.5}
 """A miss of these costs more, since each kind has a floor of its own and these are nearest to it."""
 CREDIT = 0.1

@@ -55,7 +55,6 @@ def _finding(statement: Statement, regions: frozenset[str]) -> Iterator[str]:
         return
     finding = statement.findings[0]
     yield RANKS[statement.rank]
-    yield f"is {finding.name}"
     yield from (f"kind of {kind}" for kind in statement.kinds & _BROAD)
     yield from ["a thing"] * is_a_thing(statement) + ["unlisted"] * is_unlisted(statement)
     yield from ["ordinary"] * finding.ordinary + ["clinical"] * finding.clinical
