@@ -19,6 +19,7 @@ _HOLLOW = (*_VESSELS, *_LIMBS, "bowel")
 _BLOCKED = frozenset(("occlusion", "thrombosis"))
 _IMPLANTED = frozenset(("device", "postoperative"))
 _SIZES = frozenset(("enlargement", "atrophy", "dilatation", "stenosis"))
+_NARROWED = frozenset(("height_loss", "stenosis"))
 _VAGUE = "abnormality"
 
 
@@ -81,6 +82,9 @@ class Composer:
                 segment.place.attributes["trend"] = TRENDS[0]  # "Worse edema", unlike "worse on the left"
             if trend := self._compared(segment, words):
                 segment.place.attributes.setdefault("trend", trend)
+            is_a_space = not segment.findings and any(less.name in _NARROWED for _, less in segment.properties)
+            if is_a_space and segment.place.attributes.get("trend") == TRENDS[1]:
+                segment.place.attributes["trend"] = TRENDS[0] | TRENDS[1]  # "The joint space has decreased"
             if "shaft" in segment.roles and len(length := segment.place.attributes.get("length", frozenset())) == 2:
                 segment.place.attributes["length"] = length - {"middle"}  # "Distal shaft"
             is_paired = segment.place.sites or "aspect" in segment.roles or "height" in segment.place.attributes
@@ -95,6 +99,7 @@ class Composer:
         """“Same as 2022”, “worse than January”, “menor que há 3 meses”."""
         for at in range(segment.start, segment.end):
             trend, following = self._comparatives.get(words[at]), words[at + 1 : at + 6]
+            following = following[: following.index(",")] if "," in following else following
             if trend and (trend is STABLE or not self._than.isdisjoint(following[:2])):
                 return trend if self._dates.names_a_time(following) else None
         return None

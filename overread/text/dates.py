@@ -27,7 +27,7 @@ class Dates:
             return False
         for at, word in enumerate(following):
             is_hyphenated = word + "".join(following[at + 1 : at + 2])[:2] in self._earlier  # "Pré-operatório"
-            if word in self._earlier or is_hyphenated or _YEAR.match(word):
+            if word in self._earlier or is_hyphenated or is_a_year(word):
                 return True
             if word in self._positions:  # "No exame anterior", but not "na parede anterior"
                 return at > 1 and following[at - 1] in self._exams
@@ -39,7 +39,7 @@ class Dates:
         return False
 
     def names_a_time(self, words: list[str]) -> bool:
-        return any(word in self._earlier or word in self._ago or _YEAR.match(word) for word in words)
+        return any(word in self._earlier or word in self._ago or is_a_year(word) for word in words)
 
     def leads_up(self, words: list[str], end: int) -> bool:
         """The words before `end` say when, and it is not now: "(five days ago, 12 mm)"."""
@@ -56,6 +56,10 @@ class Dates:
         first = following[0]
         is_counted = (first.isdigit() or first in self._counts) and not self._spans.isdisjoint(following[1:2])
         return is_counted or first in self._opens or first in self._earlier or first in self._ago
+
+
+def is_a_year(word: str) -> bool:
+    return bool(_YEAR.match(word))
 
 
 @cache

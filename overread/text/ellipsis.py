@@ -241,6 +241,7 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
         return
     target.segment.unknown += bare.unknown
     target.segment.roles |= bare.roles & {"symptom", "technique", "same", "contralateral", "respectively"}
+    target.segment.roles |= {"largest"} if "dominant" in bare.roles and place.measures else set()
     if target is found[-1]:
         target.segment.end = bare.end
     is_listed = bool(bare.links & {",", "and"}) and not bare.links & {"joins", "infers"}

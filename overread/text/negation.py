@@ -49,6 +49,7 @@ class Negation:
     def _unless_dated(self, cue: Match[str], words: list[str]) -> Match[str]:
         """What was "not seen in 2022" is there now."""
         looks_back = cue.values[0] in ("denies either", "denies previous", "denies one word")
+        looks_back |= cue.values[0] == "denies next" and words[cue.start - 1] == "," and cue.end > cue.start + 1
         ends = (cue.end, cue.end + 1) if cue.values[0] == "denies one word" else (cue.end,)
         is_aside = cue.start > 0 and words[cue.start - 1] == "," and self._dates.is_another_exam(words, cue.end)
         if looks_back and (is_aside or any(self._dates.is_earlier(words, end) for end in ends)):
@@ -93,7 +94,7 @@ class Negation:
             elif mark == NEGATED or marks[start] != NEGATED:  # "No mass suggestive of cancer" denies the cancer too.
                 is_repeated = marks[start - 1] == NEGATED  # "No nodules no consolidation, coronary calcium"
                 opens = start == 0 or (kind != "lacks next" and words[start - 1] != "," and not is_repeated)
-                last = self._reach(words, end, cues[number + 1 :], opens)
+                last = self._reach(words, end, cues[number + 1 :], opens and mark == NEGATED)
                 marks[end:last] = [mark] * (last - end)
                 subject = self._known_subject(words, start, end, last)
                 marks[end:subject] = [AFFIRMED] * (subject - end)

@@ -46,6 +46,12 @@ class Exam:
 
 
 @cache
+def listed(heading: str) -> frozenset[str]:
+    """A list of findings in `processes.txt`."""
+    return frozenset(read_lists(DATA / "processes.txt")[heading])
+
+
+@cache
 def _regions() -> dict[str, Entry]:
     return {entry.name: entry for entry in read_entries(DATA / "regions.txt")}
 

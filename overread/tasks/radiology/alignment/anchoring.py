@@ -125,4 +125,4 @@ def is_implied(claim: Statement | Passage | None, scene: Scene) -> bool:
     sizes = (
         (site, size) for given in scene.places for site in given.sites if site in organs for size in given.measures
     )
-    return any(max(size.values) > site.largest.get(size.kind, inf) for site, size in sizes)
+    return any(max(size.values) >= site.largest.get(size.kind, inf) for site, size in sizes)

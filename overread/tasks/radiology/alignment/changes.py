@@ -154,6 +154,8 @@ def _widened(pair: Pair, matching: Matching, findings: Matching) -> Iterator[str
     for axis in sorted(axes & claim.attributes.keys() & given.attributes.keys() - claim.inherited - {*pair.conflicts}):
         if axis in given.inherited and (axis != "side" or axis in given.passage.attributes or "both" in claim.roles):
             continue
+        if "largest" in given.roles:
+            continue  # "Cysts, the largest on the left" may be on both sides.
         least = KIN if pair.relation >= KIN and axis == "side" else 0
         others = [
             p

@@ -40,6 +40,7 @@ def shortcomings(conclusion: Matching, dictated: list[Statement]) -> Iterator[Su
         is_secondary = _is_named(given, conclusion) or (
             given.passage in carried and (given is not given.passage.statements[0] or _is_implied(given, conclusion))
         )
+        is_secondary = is_secondary or any(_goes_on(given, other) for other in conclusion.named)
         if urgency(given) == URGENT and given not in conclusion.covered and not is_secondary:
             yield Suspicion("urgent", "urgent", f"the conclusion lacks “{given.text}”", given, opening)
     significant = [given for given in findings if urgency(given) >= SIGNIFICANT]
@@ -100,6 +101,11 @@ def _may_be_ordinary(given: Statement) -> bool:
     """A mammogram's "fatty" names no site, and is ordinary at one."""
     finding = given.findings[0]
     return finding.ordinary or (finding.rank == SIGN and not given.sites and any(f.ordinary for f in finding.at_sites))
+
+
+def _goes_on(given: Statement, other: Statement) -> bool:
+    """A flap in the next vessel is the same dissection."""
+    return "dissection" in given.kinds & other.kinds and "side" not in given.attributes.keys() & other.attributes.keys()
 
 
 def _is_implied(given: Statement, conclusion: Matching) -> bool:

@@ -4,6 +4,7 @@ from itertools import pairwise, takewhile
 
 from overread.tasks.radiology.alignment.likeness import DESCRIBES, is_unlisted, is_wide, relation, touching
 from overread.tasks.radiology.exam import Exam
+from overread.text.dates import is_a_year
 from overread.text.derivation import UNLISTED
 from overread.text.lexicon import INCIDENTAL
 from overread.text.negation import AFFIRMED, UNCERTAIN
@@ -130,9 +131,12 @@ def _is_background(claim: Statement) -> bool:
     is_sequel = is_sequel and not shared_words("after").isdisjoint(words)
     is_treated = "malignancy" in claim.kinds and any("postoperative" in other.kinds for other in others)
     is_mechanism = any(f.name in _MECHANISMS for f in claim.findings[:1]) and any(map(is_wide, claim.sites[:1]))
+    is_dated = any(map(is_a_year, words[claim.start : claim.end + 1])) and claim.attributes.keys() <= {"side", "plane"}
+    is_dated = is_dated and len(words) < 8 and shared_words("than").isdisjoint(words)  # "DVT in 2021"
     is_unqualified = claim.attributes.keys() <= {"stability"}
     return (
         is_sequel
+        or is_dated
         or not shared_words("follow up").isdisjoint(words)
         or (is_unqualified and (is_treated or is_mechanism))
     )
@@ -143,8 +147,7 @@ def _carry_sides(dictation: list[Passage]) -> None:
     earlier: list[Statement] = []
     for passage in dictation:
         claim = passage.statements[0] if passage.statements and "side" not in passage.attributes else None
-        is_bare = claim is not None and not (claim.sites or claim.measures or "rest" in claim.roles)
-        if claim and claim.positive and claim.rank > INCIDENTAL and is_bare:
+        if claim and claim.positive and claim.rank > INCIDENTAL and _is_a_bare_name(claim):
             there = [s for s in earlier[-_REMEMBERED:] if not claim.location or touching(claim.location, s.location)]
             signs = [source for source in there if relation(claim, source) >= DESCRIBES]
             signs = signs or ([] if "grade" in claim.attributes else there)
@@ -160,6 +163,10 @@ def _carry_sides(dictation: list[Passage]) -> None:
             for s in passage.statements
             if s.positive and s.findings and "side" in s.attributes and "history" not in s.roles
         )
+
+
+def _is_a_bare_name(claim: Statement) -> bool:
+    return not ((claim.sites and "site" not in claim.inherited) or claim.measures or "rest" in claim.roles)
 
 
 def _carry_sites(dictation: list[Passage]) -> None:

@@ -172,7 +172,8 @@ def is_spelled_in(site: Site, source: Passage, other: Passage) -> bool:
     words = [word for at, word in enumerate(other.sentence.words) if at not in taken]
     for start, end, sites in source.spans:
         starts = [stem[: max(5, len(stem) - 2)] for stem in source.sentence.stems[start:end] if len(stem) > 3]
-        if site in sites and starts and all(any(w.startswith(s) for w in words) for s in starts):
+        is_counted = any(word[0].isdigit() for word in source.sentence.words[start:end])  # "4th ventricle"
+        if site in sites and starts and not is_counted and all(any(w.startswith(s) for w in words) for s in starts):
             return True
     return False
 

@@ -11,7 +11,7 @@ from overread.tasks.radiology.alignment.leads.diagnoses import diagnoses
 from overread.tasks.radiology.alignment.leads.differences import differing, one_sided, other_values, pooled
 from overread.tasks.radiology.alignment.leads.escalations import escalations
 from overread.tasks.radiology.alignment.leads.fingerprints import named_otherwise, sized_otherwise
-from overread.tasks.radiology.alignment.leads.growth import turned_growth
+from overread.tasks.radiology.alignment.leads.growth import turned_course, turned_growth
 from overread.tasks.radiology.alignment.leads.lapses import lapsed_claims, lapsed_denials
 from overread.tasks.radiology.alignment.leads.leftovers import unnamed, unpaired
 from overread.tasks.radiology.alignment.leads.mirrors import mirrored
@@ -25,6 +25,7 @@ from overread.tasks.radiology.alignment.leads.spared import no_longer_spared
 from overread.tasks.radiology.alignment.leads.spread import turned_spread
 from overread.tasks.radiology.alignment.leads.strays import strays, unconcluded
 from overread.tasks.radiology.alignment.leads.summaries import unfounded_denials
+from overread.tasks.radiology.alignment.leads.things import undictated_things
 from overread.tasks.radiology.alignment.leads.verdicts import verdicts
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion
@@ -59,11 +60,13 @@ def leads(scene: Scene) -> Iterator[Suspicion]:
     yield from lapsed_claims(scene)
     yield from unfounded_denials(scene)
     yield from antonyms(scene)
+    yield from undictated_things(scene)
     yield from novelties(scene)
     yield from turned_phrases(scene)
     yield from sized_otherwise(scene)
     yield from verdicts(scene)
     yield from turned_growth(scene)
+    yield from turned_course(scene)
     yield from unconcluded(scene)
     yield from unnamed(scene)
     yield from diagnoses(scene)

@@ -30,7 +30,10 @@ def other_trends(scene: Scene, part: Matching) -> Iterator[Suspicion]:
         firm = {p.dictated.passage for s in passage.statements if (p := part.chosen.get(s)) and p.is_firm}
         own = [source for source in dictated if _is_about(source, firm or sources)]
         was = frozenset().union(*(dictated[source] for source in own or dictated))
-        if said.isdisjoint(was):
+        is_wasting = "better" in was and any(
+            s.kinds & {"atrophy", "thinning"} and "composed" not in s.roles for s in passage.statements
+        )
+        if said.isdisjoint(was) and not is_wasting:  # Smaller kidneys are the more atrophic.
             cues = {
                 "the trend is new": said.isdisjoint(given),
                 "its own sentence has another trend": bool(own),

@@ -13,6 +13,7 @@ from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue, holding
 from overread.text.scales import UNNAMED
 from overread.text.statements import Passage
+from overread.text.wordlists import shared_words
 
 _RUNNERS_UP, _MARGIN = 3, 2
 
@@ -53,8 +54,16 @@ def one_sided(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             )
             if len(said) == 1 and not any(claim.passage.dominant for claim in named):
                 cues = holding({"it was dictated as bilateral": len(given.attributes.get("side", ())) == 2})
+                is_exclusive = not shared_words("only").isdisjoint(pairs[0].reported.passage.sentence.words)
                 problem = f"bilateral became {spell('side', said)}"
-                yield Suspicion("perhaps narrowed", "side", problem, given, pairs[0].reported, cues)
+                yield Suspicion(
+                    "only one side" if is_exclusive else "perhaps narrowed",
+                    "side",
+                    problem,
+                    given,
+                    pairs[0].reported,
+                    cues,
+                )
 
 
 def other_values(scene: Scene, part: Matching) -> Iterator[Suspicion]:

@@ -1,7 +1,6 @@
 """Claims that go beyond a dictated finding: a graver disease in its place, a complication, or a second one."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from overread.tasks.radiology.alignment.attributes import shared
 from overread.tasks.radiology.alignment.conclusions import is_suspect
@@ -22,11 +21,10 @@ from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
-from overread.tasks.radiology.exam import DATA
+from overread.tasks.radiology.exam import listed
 from overread.text.lexicon import INCIDENTAL, SIGN, SIGNIFICANT, URGENT
 from overread.text.negation import AFFIRMED
 from overread.text.statements import Statement
-from overread.text.wordlists import read_lists
 
 ESCALATIONS = frozenset(
     (
@@ -51,11 +49,6 @@ def escalations(scene: Scene, part: Matching) -> Iterator[Suspicion]:
             yield Suspicion(rule, "invented", unsupported(claim), None, claim, _cues(claim, scene, part))
 
 
-@cache
-def _listed(heading: str) -> frozenset[str]:
-    return frozenset(read_lists(DATA / "processes.txt")[heading])
-
-
 def _is_unfounded(claim: Statement, scene: Scene, part: Matching) -> bool:
     """It asserts a rupture, an infection or the like, where only other diseases were dictated and no sign of this."""
     if claim.is_inference or "verb" in claim.roles or claim.roles >= {"modifier", "described"}:
@@ -66,7 +59,7 @@ def _is_unfounded(claim: Statement, scene: Scene, part: Matching) -> bool:
         pair.dictated for pair in part.candidates[claim] if pair.relation >= KIN and pair.dictated not in part.named
     ]
     dictated = {name for given in near + named for name in (*given.kinds, *given.parts)}
-    if _listed("processes").isdisjoint((claim.kinds | claim.parts) - dictated) or claim.findings[0].name in dictated:
+    if listed("processes").isdisjoint((claim.kinds | claim.parts) - dictated) or claim.findings[0].name in dictated:
         return False
     return not any(_may_show(given, claim) for given in near)
 
@@ -83,7 +76,7 @@ def _may_show(given: Statement, claim: Statement) -> bool:
     if not given.findings or is_unlisted(given):
         return "called normal" not in given.roles and bool(given.unknown or given.measures)
     finding = given.findings[0]
-    is_open = given.rank == SIGN or finding.name in _listed("open")
+    is_open = given.rank == SIGN or finding.name in listed("open")
     if any(describes(other, finding) or other.name in finding.like for other in claim.findings):
         return True
     return is_open and (relation(claim, given) >= DESCRIBES or bool(given.unknown))

@@ -66,7 +66,11 @@ def _names(passage: Passage) -> set[str]:
 
 def _site_names(passage: Passage) -> set[str]:
     claims = [claim for claim in passage.statements if claim.positive and claim.roles.isdisjoint(ASIDES)]
-    ends = [one for one in passage.statements if one.polarity == NORMAL and "dislocation" in one.kinds]  # "Ends at L1"
+    claims += [one for one in passage.statements if "history" in one.roles and "postoperative" in one.kinds]
+    normals = (
+        one for one in passage.statements if one.polarity == NORMAL
+    )  # "Ends at L1", "a normal graft on the left"
+    ends = [one for one in normals if "dislocation" in one.kinds or any(s.name.endswith("graft") for s in one.sites)]
     sites = [*(site for claim in claims for site in narrowest(own_sites(claim))), *(s for e in ends for s in e.sites)]
     return {site.name for site in sites}
 

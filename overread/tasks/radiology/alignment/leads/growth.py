@@ -8,8 +8,10 @@ from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.statements import Passage
 from overread.text.trends import trend_of
 from overread.text.vocabulary import Values
+from overread.text.wordlists import has_root
 
 _MOST = 30  # Keeps the cost linear.
+_WAYS = ("worse", "better", "stable")
 _GROWS = frozenset(("lesion", "collection", "lymphadenopathy", "hypoechoic", "enhancement"))
 
 
@@ -26,6 +28,39 @@ def turned_growth(scene: Scene) -> Iterator[Suspicion]:
             cues = {"the trend is reversed": "stable" not in new | ways, "it has the other trend too": new != said}
             problem = f"{spell('trend', ways)} became {spell('trend', new)}"
             yield Suspicion("against its sizes", "conclusion", problem, next(iter(sized)), passage, holding(cues))
+
+
+def turned_course(scene: Scene) -> Iterator[Suspicion]:
+    """The conclusion has a word for a course that no word or size of the other two texts points to."""
+    others = (*scene.dictation.passages, *scene.findings.passages)
+    for passage in scene.conclusion.passages[:_MOST]:
+        is_advice = any("advice" in one.roles for one in passage.statements[:2])
+        said = frozenset() if is_advice else _worded(passage, firmly=True)
+        about = (_about(passage, scene) or others) if said else ()
+        given = {way: one for one in about for way in sorted(_compared(one, scene))}
+        known = (_worded(one) | trend_of(one.measures) | one.attributes.get("trend", frozenset()) for one in others)
+        if given and (said := said.difference(*known)):
+            way, source = next(iter(given.items()))
+            cues = {
+                f"its words say {spell('trend', said)}": True,
+                "the trend is reversed": "stable" not in said | {way},
+            }
+            problem = f"{way} became {spell('trend', said)}"
+            yield Suspicion("turned course", "conclusion", problem, source, passage, holding(cues))
+
+
+def _worded(passage: Passage, *, firmly: bool = False) -> Values:
+    words = [word for at, word in enumerate(passage.sentence.words) if not (firmly and at in passage.denied)]
+    words = [word for word in words if not (firmly and has_root([word], "root vague course"))]
+    return frozenset(way for way in _WAYS if has_root(words, f"root {way}"))
+
+
+def _compared(passage: Passage, scene: Scene) -> Values:
+    """The trends that were read in it, or in its sizes."""
+    stated = frozenset().union(
+        *(trend for one in passage.statements if "new" not in (trend := one.attributes.get("trend", ())))
+    )
+    return frozenset(stated) | _way(passage, scene)
 
 
 def _about(passage: Passage, scene: Scene) -> list[Passage]:

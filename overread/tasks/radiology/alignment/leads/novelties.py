@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from overread.tasks.radiology.alignment.attributes import spell
+from overread.tasks.radiology.alignment.attributes import KINDS, LISTING, spell
 from overread.tasks.radiology.alignment.likeness import (
     DESCRIBES,
     are_nested,
@@ -14,7 +14,8 @@ from overread.tasks.radiology.alignment.likeness import (
 )
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import SOFT, is_repeated, sides_fit
-from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.tasks.radiology.alignment.suspicion import Suspicion, axis_cue, holding
+from overread.text.lexicon import SIGN
 from overread.text.statements import NORMAL, Statement
 from overread.text.wordlists import has_root
 
@@ -31,6 +32,7 @@ def novelties(scene: Scene) -> Iterator[Suspicion]:
         if claim.roles.isdisjoint(SOFT):
             yield from _unbacked_values(claim, scene)
             yield from _cleared_site(claim, scene)
+            yield from _unbacked_address(claim, scene)
 
 
 def _unbacked_normal(normal: Statement, scene: Scene) -> Iterator[Suspicion]:
@@ -39,6 +41,10 @@ def _unbacked_normal(normal: Statement, scene: Scene) -> Iterator[Suspicion]:
     faults = [claim for claim in scene.findings.claims[:_MOST] if claim.findings and "called normal" not in claim.roles]
     if not faults or has_root(words, "root expect") or not passage.denied.isdisjoint(range(normal.start, normal.end)):
         return
+    if normal.kinds >= {"heterogeneity", "irregularity"} and any(
+        one.start == normal.start and one.rank > SIGN for one in passage.statements
+    ):
+        return  # "Symmetric erosions"
     here = [site for site in whereabouts(normal) if not is_wide(site)]
     there = [claim for claim in faults if sides_fit(normal, claim) and are_nested(here, whereabouts(claim))]
     is_backed = any(is_repeated(normal, text) for text in texts)
@@ -73,6 +79,18 @@ def _unbacked_values(claim: Statement, scene: Scene) -> Iterator[Suspicion]:
             given = pair.dictated if pair else None
             yield Suspicion("perhaps unbacked value", "conclusion", problem, given, claim, holding(cues))
             return
+
+
+def _unbacked_address(claim: Statement, scene: Scene) -> Iterator[Suspicion]:
+    for axis in sorted(LISTING & claim.attributes.keys() - claim.inherited):
+        said, known = (
+            claim.attributes[axis],
+            scene.dictation.values(axis) | scene.findings.digest.affirming.values(axis),
+        )
+        if known and said.isdisjoint(known | scene.exam.sides):
+            source = next((one for one in scene.dictation.passages if axis in one.attributes), None)
+            problem = f"{spell(axis, source.attributes[axis] if source else known)} became {spell(axis, said)}"
+            yield Suspicion("unbacked address", KINDS[axis], problem, source, claim, (axis_cue(axis),))
 
 
 def _cleared_site(claim: Statement, scene: Scene) -> Iterator[Suspicion]:

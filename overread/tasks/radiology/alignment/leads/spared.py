@@ -26,11 +26,16 @@ def no_longer_spared(scene: Scene, part: Matching) -> Iterator[Suspicion]:
                 continue
             kept = (one for one in part.denials[:_MOST] if one.polarity == NORMAL and sides_fit(one, normal))
             is_kept = any(site in one.sites for one in kept)
-            claims = [claim for claim in part.claims[:_MOST] if _is_a_fault(claim, normal) and own_sites(claim)]
+            claims = [claim for claim in part.claims[:_MOST] if _is_a_fault(claim, normal) and _is_placed(claim)]
             for claim in [claim for claim in claims if _is_in(claim, site, normal)][:1]:
                 cues = {"it is the very site": site in claim.sites, "all was called normal": not normal.kinds}
                 rule = "perhaps not spared" if is_kept else "not spared"
                 yield Suspicion(rule, "negation", AFFIRMS, normal, claim, holding(cues))
+
+
+def _is_placed(claim: Statement) -> bool:
+    """Its own sentence names the site."""
+    return not set(claim.sites).isdisjoint(claim.passage.sites)
 
 
 def _is_in(claim: Statement, site: Site, normal: Statement) -> bool:

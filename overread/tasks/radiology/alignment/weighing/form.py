@@ -59,7 +59,7 @@ def _finding(statement: Statement, regions: frozenset[str]) -> Iterator[str]:
     yield from ["a thing"] * is_a_thing(statement) + ["unlisted"] * is_unlisted(statement)
     yield from ["ordinary"] * finding.ordinary + ["clinical"] * finding.clinical
     yield from ["term of several words"] * (len(statement.term) > 1)
-    yield from ["describing word"] * _is_describing(statement)
+    yield from ["describing word"] * is_describing(statement)
     yield from ["long term"] * any(len(word) > 8 for word in statement.term)
     if finding.at:
         yield "implies a site"
@@ -70,7 +70,7 @@ def _finding(statement: Statement, regions: frozenset[str]) -> Iterator[str]:
             yield "foreign to its site"
 
 
-def _is_describing(statement: Statement) -> bool:
+def is_describing(statement: Statement) -> bool:
     """Its one word is an adjective or a verb: "nodular", "dissected"."""
     sentence, endings = statement.passage.sentence, tuple(shared_words("describing ending"))
     span = range(statement.start, statement.end)
