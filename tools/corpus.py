@@ -16,7 +16,7 @@ from overread.tasks.radiology.report import Report
 
 PAIRS = Path(__file__).resolve().parent.parent / "tests" / "tasks" / "radiology" / "pairs"
 MUTATED_EVERY = 4
-FIRST_BATCH = 33
+FIRST_BATCH = 137
 """The rules were fitted to the earlier ones case by case, which leaves too few false alarms there to learn from."""
 
 

@@ -26,10 +26,8 @@ WEAK = (
     "other",
     "added",
     "unnamed",
-    "unpaired",
     "differs",
     "pooled",
-    "turned root",
     "stray",
     "named",
     "sited",
@@ -38,10 +36,10 @@ WEAK_PRIOR, USUAL_PRIOR, STRICT_PRIOR = -4.0, 1.0, 3.5
 WORTH = {"faithful": 3.5, "probe": 2.0, "error": 1.0, "subtle": 0.5, "mutation": 0.35}
 HARD_KINDS = {"conclusion_contradiction": 3.0, "negation_flip": 2.0, "wrong_site": 1.5}
 """A miss of these costs more, since each kind has a floor of its own and these are nearest to it."""
-CREDIT = 0.1
+CREDIT = 0.2
 """How far each strong rule that an error sets off is taken to be right, though another would have caught it."""
 MISLABELLED = 0.01
-LASSO, RIDGE, RULE_SCALE, SHARED_SCALE = 2.0, 6.0, 4.0, 0.5
+LASSO, RIDGE, RULE_SCALE, SHARED_SCALE = 2.5, 10.0, 4.0, 0.5
 FEWEST_SEEN, LEAST_WEIGHT = 25, 0.05
 
 

@@ -172,10 +172,11 @@ class Composer:
         """“No fluid undercuts the fragment” denies no fragment."""
         said = [at for at in (*segment.unknown, *(at for at, _ in segment.findings)) if at not in cued]
         first = min((at for at in said if marks[at] == NEGATED), default=segment.end)
+        first = segment.start if "and" in segment.links else first  # "No calcium or fat in the mass"
         segment.findings = [
             (at, senses)
             for at, senses in segment.findings
-            if not (at > first and marks[at] == NEGATED and words[at - 1] in self._granted)
+            if not (at > first + 1 and marks[at] == NEGATED and words[at - 1] in self._granted)
         ]
 
     def _from_changes(self, segment: Segment, words: list[str]) -> None:

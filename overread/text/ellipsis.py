@@ -102,7 +102,7 @@ def _is_a_denial(segment: Segment, after: Segment | None) -> bool:
     if is_shared and segment.site_spans and segment.site_spans[-1][1] == segment.end and not segment.unknown:
         return False  # "No adrenal or renal lesion"
     is_own = "joins" in segment.links or ("denial" in segment.roles and "," in segment.links)
-    if segment.place.sites and ((is_own and "and" not in segment.links) or "denied verb" in segment.roles):
+    if segment.place.sites and ((is_own and segment.links != {"and", ","}) or "denied verb" in segment.roles):
         return True
     if "joins" in segment.links and segment.first_site >= 0 and segment.place.attributes.keys() == {"side"}:
         return True  # "With none on the left"
@@ -241,7 +241,7 @@ def _attach_back(bare: Segment, found: list[Phrase]) -> None:
         return
     target.segment.unknown += bare.unknown
     target.segment.roles |= bare.roles & {"symptom", "technique", "same", "contralateral", "respectively"}
-    target.segment.roles |= {"largest"} if "dominant" in bare.roles and place.measures else set()
+    target.segment.roles |= {"largest"} if "dominant" in bare.roles and (place.measures or not is_compared) else set()
     if target is found[-1]:
         target.segment.end = bare.end
     is_listed = bool(bare.links & {",", "and"}) and not bare.links & {"joins", "infers"}

@@ -2,6 +2,7 @@
 
 from math import inf
 
+from overread.text.composing import TRENDS
 from overread.text.lexicon import SIGN, Finding
 from overread.text.negation import NEGATED
 from overread.text.scales import scale_names
@@ -10,6 +11,7 @@ from overread.text.trends import trend_of
 from overread.text.vocabulary import Vocabulary
 from overread.text.wordlists import has_root
 
+_WASTING = frozenset(("kidney", "testis", "thyroid"))
 _TUBES = frozenset(("vessel", "artery", "vein", "ureter", "bladder"))
 _OF_BONE = frozenset(("fracture", "lysis", "sclerosis", "osteoporosis", "osteopenia", "osteomyelitis"))
 _OF_EITHER = frozenset(("defect", "postoperative", "device", "erosion", "thickening", "deformity", "collapse"))
@@ -22,6 +24,8 @@ class Namer:
     def name(self, statement: Statement, *, terse: bool) -> None:
         """Settle its senses, kinds and rank. In `terse` text a finding may go unspoken."""
         self._settle(statement, terse)
+        if statement.attributes.get("trend") == TRENDS[1] and _may_be_wasting(statement):
+            statement.attributes["trend"] = TRENDS[0] | TRENDS[1]
         is_compared = len(statement.measures) > 1 and "trend" not in statement.attributes
         if is_compared and (trend := trend_of(statement.measures, [statement])):
             statement.attributes["trend"] = trend
@@ -125,6 +129,12 @@ class Namer:
         if statement.sites and statement.unknown and "grade" in statement.attributes:
             return (known["abnormality"],)
         return () if statement.unknown else _as_before(statement)
+
+
+def _may_be_wasting(statement: Statement) -> bool:
+    """A kidney or a gland that is "smaller than before" may be the worse for it."""
+    is_an_organ = not statement.findings and any(site.name in _WASTING for site in statement.sites)
+    return is_an_organ or ("atrophy" in statement.kinds and "composed" not in statement.roles)
 
 
 def _is_filled(statement: Statement) -> bool:

@@ -168,7 +168,7 @@ class Negation:
             is_another = word in self._and and index > start and self._of.isdisjoint(words[index + 1 : index + 2])
             if is_another and self._starts_clause(words[index + 1 : limit], words[:index]):
                 return index
-            if not opens and word in self._verbs and index > start + 1:
+            if not opens and word in self._verbs and index > start:
                 return index
         return limit
 

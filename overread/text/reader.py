@@ -27,7 +27,6 @@ DICTATION = "dictation"
 _LINK_ROLES = {"infers": "inferred", "verb": "verb"}
 # What healthy organs do: "the kidneys enhance symmetrically".
 _FUNCTIONS = frozenset(("enhancement", "dilatation", "opacity", "compression", "collapse", "hypervascularity"))
-_IMPLANTED = ("device", "postoperative")
 _LONGEST_REMEMBERED = 1_000
 
 
@@ -160,7 +159,7 @@ class Reader:
             for other in made[1:]:
                 other.roles.add("modifier")
         if len(made) > 1 and made[0].polarity == NEGATED:  # "No stent fracture" denies no stent.
-            made[1:] = [other for other in made[1:] if other.findings[0].kinds.isdisjoint(_IMPLANTED)]
+            made[1:] = [other for other in made[1:] if "device" not in other.findings[0].kinds]
         if place.measures and segment.lacking and len(segment.lacking) == len(made) and passage.section == DICTATION:
             made.insert(0, _statement(passage, segment, place, AFFIRMED, (), []))  # "Nonenhancing at C6, 5 mm"
             made[0].roles.add("rest")

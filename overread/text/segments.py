@@ -189,7 +189,7 @@ def _is_a_state(segment: Segment) -> bool:
 
 def _is_a_verb_of_size(words: list[str], at: int) -> bool:
     is_sized = any(word[0].isdigit() for word in words[at + 1 : at + 2])
-    return is_sized and (at == 0 or words[at - 1] in (",", "(", "que"))
+    return is_sized and (at == 0 or words[at - 1] in (",", ";", "(", "que"))
 
 
 def _starts_again(meaning: Meaning, segment: Segment, following: list[Tag]) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from overread.tasks.radiology.alignment.attributes import IDENTITY, KINDS, LISTING, reach, spell, value_on
 from overread.tasks.radiology.alignment.likeness import (
     AROUND,
+    DESCRIBES,
     ELSEWHERE,
     KIN,
     LIKE,
@@ -16,6 +17,8 @@ from overread.tasks.radiology.alignment.likeness import (
     is_a_thing,
     is_wide,
     narrowest,
+    nearness,
+    relation,
     touching,
     whereabouts,
 )
@@ -154,7 +157,7 @@ def _widened(pair: Pair, matching: Matching, findings: Matching) -> Iterator[str
     for axis in sorted(axes & claim.attributes.keys() & given.attributes.keys() - claim.inherited - {*pair.conflicts}):
         if axis in given.inherited and (axis != "side" or axis in given.passage.attributes or "both" in claim.roles):
             continue
-        if "largest" in given.roles:
+        if "largest" in given.roles or (axis == "side" and axis in given.inherited and "dominant" in claim.attributes):
             continue  # "Cysts, the largest on the left" may be on both sides.
         least = KIN if pair.relation >= KIN and axis == "side" else 0
         others = [
@@ -163,18 +166,17 @@ def _widened(pair: Pair, matching: Matching, findings: Matching) -> Iterator[str
             if p.nearness != ELSEWHERE and (p.relation >= least or not p.dictated.findings)
         ]
         allowed = frozenset().union(*(other.dictated.passage.attributes.get(axis, ()) for other in others))
-        if axis == "side" and claim.passage.section == "conclusion":  # "A similar area on the left"
-            alike = (one for one in findings.claims[:_MOST_DENIALS] if _is_a_further_one(one, claim, findings))
+        if axis == "side" and claim.passage.section == "conclusion":  # Its findings answer for a side that they add.
+            alike = (one for one in findings.claims[:_MOST_DENIALS] if _may_be_summed_up(one, claim))
             allowed = allowed.union(*(one.attributes.get(axis, ()) for one in alike))
         if claim.attributes[axis] - reach(axis, allowed | given.attributes[axis]):
             yield axis
 
 
-def _is_a_further_one(one: Statement, summary: Statement, findings: Matching) -> bool:
-    """It has a dictated size of its own, at the summary's site, and names no other disease."""
-    pair = findings.chosen.get(one)
-    is_sized = pair is not None and pair.shares_a_value and not pair.conflicts
-    return is_sized and one.rank <= summary.rank and not is_a_thing(one) and touching(one.sites, whereabouts(summary))
+def _may_be_summed_up(one: Statement, summary: Statement) -> bool:
+    is_alike = relation(one, summary) >= DESCRIBES or (not one.findings and bool(one.measures))
+    is_there = nearness(whereabouts(one), whereabouts(summary)) != ELSEWHERE
+    return is_alike and is_there and "called normal" not in one.roles
 
 
 def narrowed(findings: Matching, conclusion: Matching, exam_sides: Values) -> Iterator[Suspicion]:

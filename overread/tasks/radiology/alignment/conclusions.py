@@ -6,7 +6,7 @@ from overread.tasks.radiology.alignment.attributes import KINDS, spell
 from overread.tasks.radiology.alignment.likeness import ELSEWHERE, SAME, is_wide, nearness, whereabouts
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.omissions import is_required
-from overread.tasks.radiology.alignment.suspicion import Suspicion
+from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.lexicon import INCIDENTAL, SIGN, SIGNIFICANT, URGENT
 from overread.text.negation import AFFIRMED
 from overread.text.statements import NORMAL, Statement
@@ -42,7 +42,8 @@ def shortcomings(conclusion: Matching, dictated: list[Statement]) -> Iterator[Su
         )
         is_secondary = is_secondary or any(_goes_on(given, other) for other in conclusion.named)
         if urgency(given) == URGENT and given not in conclusion.covered and not is_secondary:
-            yield Suspicion("urgent", "urgent", f"the conclusion lacks “{given.text}”", given, opening)
+            cues = _told_instead(given, conclusion)
+            yield Suspicion("urgent", "urgent", f"the conclusion lacks “{given.text}”", given, opening, cues)
     significant = [given for given in findings if urgency(given) >= SIGNIFICANT]
     if len({given.findings[0] for given in findings if given.rank == SIGN and not given.findings[0].ordinary}) > 2:
         significant = significant or findings  # Three signs are a disease, though the dictation does not name it.
@@ -101,6 +102,22 @@ def _may_be_ordinary(given: Statement) -> bool:
     """A mammogram's "fatty" names no site, and is ordinary at one."""
     finding = given.findings[0]
     return finding.ordinary or (finding.rank == SIGN and not given.sites and any(f.ordinary for f in finding.at_sites))
+
+
+def _told_instead(given: Statement, conclusion: Matching) -> tuple[str, ...]:
+    """It may be a mere sign of another emergency, which the conclusion does name."""
+    grave = [claim for claim in conclusion.claims if claim.rank == URGENT]
+    organs = {organ for site in whereabouts(given) for organ in site.organs}
+    cues = {
+        "another emergency is told": bool(grave),
+        "another emergency of its organ is told": any(
+            site.organs & organs for one in grave for site in whereabouts(one)
+        ),
+        "an emergency that was not dictated by name is told": any(
+            one not in conclusion.chosen or conclusion.chosen[one].relation < SAME for one in grave
+        ),
+    }
+    return holding(cues)
 
 
 def _goes_on(given: Statement, other: Statement) -> bool:

@@ -52,7 +52,8 @@ def _mark_history(dictation: list[Passage], exam: Exam) -> None:
             first and any("symptom" in claim.roles for claim in claims) and "side" not in passage.attributes
         )
         is_observed = not is_a_complaint and not _OBSERVED.isdisjoint(passage.attributes)
-        if is_observed or any(measure.kind not in ("number", "weeks") for measure in passage.measures):
+        found = (size for claim in claims if claim.findings or "symptom" not in claim.roles for size in claim.measures)
+        if is_observed or any(measure.kind not in ("number", "weeks") for measure in found):
             return
         if not any(_is_clinical(claim, exam, first=first) for claim in claims):
             return

@@ -82,8 +82,9 @@ def _is_required(measure: Measure, source: Passage) -> bool:
         return False  # The time since something, and not a gestational age
     if "<" in source.sentence.words and any("caveat" in statement.roles for statement in source.statements):
         return False
-    if measure.kind == "share" and all("symptom" in s.roles and not s.findings for s in source.statements):
-        return False  # An oxygen saturation
+    owners = [statement for statement in source.statements if any(own is measure for own in statement.measures)]
+    if measure.kind != "length" and owners and all("symptom" in s.roles and not s.findings for s in owners):
+        return False  # An oxygen saturation, or the volume of a hemoptysis
     return not measure.prior and not (
         (is_aside and measure.kind in ("number", "weeks"))
         or (measure.kind == "number" and measure.values[0].is_integer())

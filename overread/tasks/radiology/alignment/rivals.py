@@ -37,6 +37,9 @@ def rivals(dictation: Digest, part: Matching) -> Iterator[Suspicion]:
                 is_spelled = bool(given.term) and short(given.term) <= short(claim.passage.sentence.stems)
                 is_guessed = said is not claim.findings[0] and shared(claim.measures, given.measures)
                 is_guessed |= any(said.name in finding.like for finding in given.findings[:1])
+                is_guessed |= "composed" in claim.roles and "better" in given.attributes.get(
+                    "trend", ()
+                )  # It has shrunk.
                 if gone and not is_spelled and not is_guessed and _is_about(claim, given, part):
                     yield _conflict(gone[0], said, given, claim)
         if "absent_flow" in claim.kinds and "absent_flow" not in dictation.kinds:

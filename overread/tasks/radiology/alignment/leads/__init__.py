@@ -13,17 +13,17 @@ from overread.tasks.radiology.alignment.leads.escalations import escalations
 from overread.tasks.radiology.alignment.leads.fingerprints import named_otherwise, sized_otherwise
 from overread.tasks.radiology.alignment.leads.growth import turned_course, turned_growth
 from overread.tasks.radiology.alignment.leads.lapses import lapsed_claims, lapsed_denials
-from overread.tasks.radiology.alignment.leads.leftovers import unnamed, unpaired
+from overread.tasks.radiology.alignment.leads.leftovers import unnamed
 from overread.tasks.radiology.alignment.leads.mirrors import mirrored
 from overread.tasks.radiology.alignment.leads.moves import moves
 from overread.tasks.radiology.alignment.leads.novelties import novelties
-from overread.tasks.radiology.alignment.leads.oppositions import perhaps_affirmed, perhaps_denied, turned_roots
+from overread.tasks.radiology.alignment.leads.oppositions import perhaps_denied
 from overread.tasks.radiology.alignment.leads.phrases import turned_phrases
 from overread.tasks.radiology.alignment.leads.reassurance import against_category, reassurances, sound_devices
 from overread.tasks.radiology.alignment.leads.reversals import restored_flow
 from overread.tasks.radiology.alignment.leads.spared import no_longer_spared
 from overread.tasks.radiology.alignment.leads.spread import turned_spread
-from overread.tasks.radiology.alignment.leads.strays import strays, unconcluded
+from overread.tasks.radiology.alignment.leads.strays import strays
 from overread.tasks.radiology.alignment.leads.summaries import unfounded_denials
 from overread.tasks.radiology.alignment.leads.things import undictated_things
 from overread.tasks.radiology.alignment.leads.verdicts import verdicts
@@ -47,10 +47,7 @@ _BY_SECTION = (
     restored_flow,
     mirrored,
     perhaps_denied,
-    perhaps_affirmed,
-    turned_roots,
     escalations,
-    unpaired,
 )
 
 
@@ -67,7 +64,6 @@ def leads(scene: Scene) -> Iterator[Suspicion]:
     yield from verdicts(scene)
     yield from turned_growth(scene)
     yield from turned_course(scene)
-    yield from unconcluded(scene)
     yield from unnamed(scene)
     yield from diagnoses(scene)
     yield from against_the_body(scene)

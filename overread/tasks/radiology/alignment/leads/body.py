@@ -117,14 +117,13 @@ def _unfounded(claim: Statement, body: list[Statement], scene: Scene) -> Iterato
     is_denied = any(one.findings and relation(one, claim) >= KIN for one in denials)
     is_cleared = any(one.polarity == NORMAL and not one.kinds and set(one.sites) & set(_own(claim)) for one in denials)
     signs = {one.findings[0] for one in near if one.findings and relation(claim, one) >= DESCRIBES}
-    if is_denied or is_cleared or not signs:
+    if is_denied or is_cleared:
         cues = {
             "the findings deny it": is_denied,
             "the findings clear its site": is_cleared,
             "it has no sign": not signs,
         }
-        rule = "body denies" if is_denied or is_cleared else "perhaps not in the body"
-        yield Suspicion(rule, "invented", unsupported(claim), None, claim, holding(cues))
+        yield Suspicion("body denies", "invented", unsupported(claim), None, claim, holding(cues))
 
 
 def _may_deny(denial: Statement, claim: Statement) -> bool:

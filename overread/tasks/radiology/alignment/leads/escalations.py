@@ -1,4 +1,4 @@
-"""Claims that go beyond a dictated finding: a graver disease in its place, a complication, or a second one."""
+"""Claims that go beyond a dictated finding: a rupture, an infection or a suspicion of cancer."""
 
 from collections.abc import Iterator
 
@@ -22,28 +22,18 @@ from overread.tasks.radiology.alignment.omissions import is_required
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.tasks.radiology.exam import listed
-from overread.text.lexicon import INCIDENTAL, SIGN, SIGNIFICANT, URGENT
+from overread.text.lexicon import INCIDENTAL, SIGN, URGENT
 from overread.text.negation import AFFIRMED
 from overread.text.statements import Statement
 
-ESCALATIONS = frozenset(
-    (
-        "undictated process",
-        "undictated suspicion",
-        "perhaps graver",
-        "perhaps narrower",
-        "perhaps a complication",
-        "perhaps another disease",
-        "perhaps a second",
-    )
-)
+ESCALATIONS = frozenset(("undictated process", "undictated suspicion"))
 
 
 def escalations(scene: Scene, part: Matching) -> Iterator[Suspicion]:
     for claim in part.claims:
         if claim.rank == SIGN or not claim.roles.isdisjoint(("advice", "caveat", "history")):
             continue
-        rule = "undictated process" if _is_unfounded(claim, scene, part) else _rule(claim, scene, part)
+        rule = "undictated process" if _is_unfounded(claim, scene, part) else None
         rule = "undictated suspicion" if _is_newly_suspect(claim, scene, part) else rule
         if rule and not all(finding.ordinary for finding in claim.findings):
             yield Suspicion(rule, "invented", unsupported(claim), None, claim, _cues(claim, scene, part))
@@ -80,28 +70,6 @@ def _may_show(given: Statement, claim: Statement) -> bool:
     if any(describes(other, finding) or other.name in finding.like for other in claim.findings):
         return True
     return is_open and (relation(claim, given) >= DESCRIBES or bool(given.unknown))
-
-
-def _rule(claim: Statement, scene: Scene, part: Matching) -> str | None:
-    pair, name = part.chosen.get(claim), claim.findings[-1].name
-    if "another" in claim.roles and not claim.measures and (pair is None or _is_elsewhere_too(claim, part)):
-        return "perhaps a second"
-    is_dictated = not scene.dictation.kinds.isdisjoint(finding.name for finding in claim.findings)
-    if pair is not None and pair.relation >= KIN and pair.nearness != ELSEWHERE and is_dictated:
-        return None
-    if "modifier" in claim.roles and (claim.rank < SIGNIFICANT or "described" in claim.roles):
-        return None
-    if pair is not None and pair.relation == KIN and name not in pair.dictated.kinds:
-        is_graver = claim.rank > pair.dictated.rank or ("malignancy" in claim.kinds and not is_suspect(pair.dictated))
-        return "perhaps graver" if is_graver else "perhaps narrower"
-    beside = (part.chosen.get(other) for other in claim.passage.statements if other is not claim)
-    if any(other and other.is_firm and other.dictated.rank > SIGN for other in beside):
-        return "perhaps a complication"
-    return "perhaps another disease"
-
-
-def _is_elsewhere_too(claim: Statement, part: Matching) -> bool:
-    return any(pair.reported.passage is not claim.passage for pair in part.about[part.chosen[claim].dictated])
 
 
 def _cues(claim: Statement, scene: Scene, part: Matching) -> tuple[str, ...]:

@@ -27,7 +27,6 @@ from overread.text.statements import NORMAL, Passage, Statement
 from overread.text.vocabulary import Values
 
 _MOST = 40  # Keeps the cost linear.
-_POSITIONS = ("height", "width", "part", "length", "side")
 _UNRELIABLE = frozenset(("trend", "stability", "number", "dominant", "nature", "fit", "quality"))
 
 
@@ -119,13 +118,12 @@ def _other_site(source: Passage, passage: Passage, scene: Scene) -> Iterator[Sus
     seen = [claim for claim in seen if "landmark" not in claim.roles]
     given, around = _sites(seen), [*passage.sites, *(site for s in passage.statements for site in whereabouts(s))]
     gone = [site for site in given if not _is_among(site, around) and not is_spelled_in(site, source, passage)]
-    plain = [s for s in passage.statements if s.positive or s.measures]
+    last = max((s.start for s in passage.statements if s.measures), default=0)
+    plain = [s for s in passage.statements if (s.positive or s.measures) and s.start <= last]
     plain = [] if any("landmark" in s.roles for s in plain[:2]) else [s for s in plain if "landmark" not in s.roles]
     new = [site for site in narrowest([site for s in plain for site in own_sites(s)]) if not are_nested([site], given)]
     pairs = [(was, now) for was in gone for now in new if are_of_a_sort(was, now) and not (was.layer or now.layer)]
-    if not pairs:
-        yield from _lost_address(source, passage, plain, scene)
-    for was, now in [pair for pair in pairs if pair[1] not in source.sites][:1]:
+    for was, now in [pair for pair in pairs if pair[1] not in source.sites and gone == given][:1]:
         cues = {
             "the sites are neighbours": was.touches(now),
             "the sites have one parent": bool(was.parents & now.parents),
@@ -133,20 +131,8 @@ def _other_site(source: Passage, passage: Passage, scene: Scene) -> Iterator[Sus
             "the conclusion has the new site": are_nested([now], scene.conclusion.digest.sites),
             "the conclusion has the dictated site": are_nested([was], scene.conclusion.digest.sites),
         }
-        rule = "perhaps sized, at another site" if len(gone) < len(given) else "sized, at another site"
         problem = f"{was.name} became {now.name}".replace("_", " ")
-        yield Suspicion(rule, "site", problem, source, passage, holding(cues))
-
-
-def _lost_address(source: Passage, passage: Passage, claims: list[Statement], scene: Scene) -> Iterator[Suspicion]:
-    """A part of an organ stands in place of a quadrant, a pole or a side."""
-    lost = [axis for axis in _POSITIONS if axis in source.attributes and axis not in passage.attributes]
-    dictated = [site for one in scene.dictation.passages for site in one.sites] + scene.dictation.claimed
-    parts = (site for claim in claims[:2] for site in narrowest(own_sites(claim)) if len(site.organs) > 1)
-    for site in [site for site in parts if not _is_among(site, dictated)][: bool(lost)]:
-        problem = f"{spell(lost[0], source.attributes[lost[0]])} became {site.name.replace('_', ' ')}"
-        cues = (axis_cue(lost[0]), *["several values are lost"] * (len(lost) > 1))
-        yield Suspicion("perhaps sized, at a new site", "site", problem, source, passage, cues)
+        yield Suspicion("sized, at another site", "site", problem, source, passage, holding(cues))
 
 
 def _sites(claims: list[Statement]) -> list[Site]:

@@ -20,8 +20,6 @@ from overread.text.statements import NORMAL, Statement
 from overread.text.wordlists import has_root
 
 _MOST = 30  # Keeps the cost linear.
-_VERDICTS = ("extent", "content", "age", "number", "nature", "trend", "activity")
-"""The axes whose values change what a finding means."""
 
 
 def novelties(scene: Scene) -> Iterator[Suspicion]:
@@ -30,7 +28,6 @@ def novelties(scene: Scene) -> Iterator[Suspicion]:
             yield from _unbacked_normal(normal, scene)
     for claim in scene.conclusion.claims[:_MOST]:
         if claim.roles.isdisjoint(SOFT):
-            yield from _unbacked_values(claim, scene)
             yield from _cleared_site(claim, scene)
             yield from _unbacked_address(claim, scene)
 
@@ -51,34 +48,19 @@ def _unbacked_normal(normal: Statement, scene: Scene) -> Iterator[Suspicion]:
     roots = {stem[:5] for stem in passage.sentence.stems[normal.start : normal.end] if len(stem) > 3}
     others = (one for text in texts for one in text.denials[: _MOST * 2] if one.polarity == NORMAL)
     is_copied = any(roots <= {stem[:5] for stem in one.passage.sentence.stems} for one in others)
-    if not is_backed or (there and not is_copied):
+    if not (is_backed or is_copied):
         cues = {
             "a finding is at its site": bool(there),
             "a finding is near its site": any(touching(here, whereabouts(claim)) for claim in faults),
-            "its words are elsewhere too": is_copied,
             "a finding at its site is untold": any(not _is_told(claim, scene) for claim in there),
         }
         given = next((pair.dictated for claim in there if (pair := scene.findings.chosen.get(claim))), None)
-        rule = "perhaps unbacked normal" if is_backed or is_copied else "unbacked normal"
         problem = f"nothing in the findings supports “{normal.text}”"
-        yield Suspicion(rule, "conclusion", problem, given, normal, holding(cues))
+        yield Suspicion("unbacked normal", "conclusion", problem, given, normal, holding(cues))
 
 
 def _is_told(claim: Statement, scene: Scene) -> bool:
     return any(relation(one, claim) > DESCRIBES for one in scene.conclusion.claims[:_MOST])
-
-
-def _unbacked_values(claim: Statement, scene: Scene) -> Iterator[Suspicion]:
-    texts, pair = (scene.findings.digest, scene.dictation), scene.conclusion.chosen.get(claim)
-    for axis in (axis for axis in _VERDICTS if axis in claim.attributes and axis not in claim.inherited):
-        said = claim.attributes[axis]
-        known = frozenset().union(*(one.attributes.get(axis, ()) for text in texts for one in text.claims))
-        if said.isdisjoint(known) and "modifier" not in claim.roles:
-            cues = {f"unbacked {axis} {spell(axis, said)}": True, "another value was given": bool(known)}
-            problem = f"nothing in the findings supports “{claim.text}”"
-            given = pair.dictated if pair else None
-            yield Suspicion("perhaps unbacked value", "conclusion", problem, given, claim, holding(cues))
-            return
 
 
 def _unbacked_address(claim: Statement, scene: Scene) -> Iterator[Suspicion]:
@@ -98,13 +80,11 @@ def _cleared_site(claim: Statement, scene: Scene) -> Iterator[Suspicion]:
     texts = (scene.findings.digest, scene.dictation)
     claimed = [site for text in texts for site in text.claimed]
     new = [site for site in own_sites(claim) if not any(site.name in other.within for other in claimed)]
-    if new and claim.roles.isdisjoint(("called normal", "modifier", "history", "landmark")):
-        is_cleared = any(not text.cleared_sites.isdisjoint(new) for text in texts)
-        if is_cleared or not are_nested(new, claimed):
-            cues = {
-                "a finding is near its site": touching(new, claimed),
-                "a finding is around it": are_nested(new, claimed),
-            }
-            pair, problem = scene.conclusion.chosen.get(claim), f"the findings have nothing at “{claim.text}”"
-            rule = "cleared site" if is_cleared else "perhaps a new site"
-            yield Suspicion(rule, "conclusion", problem, pair.dictated if pair else None, claim, holding(cues))
+    is_cleared = any(not text.cleared_sites.isdisjoint(new) for text in texts)
+    if is_cleared and claim.roles.isdisjoint(("called normal", "modifier", "history", "landmark")):
+        cues = {
+            "a finding is near its site": touching(new, claimed),
+            "a finding is around it": are_nested(new, claimed),
+        }
+        pair, problem = scene.conclusion.chosen.get(claim), f"the findings have nothing at “{claim.text}”"
+        yield Suspicion("cleared site", "conclusion", problem, pair.dictated if pair else None, claim, holding(cues))

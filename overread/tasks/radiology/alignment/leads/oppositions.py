@@ -1,15 +1,14 @@
-"""A claim of one text beside a denial of the other that has its name, its site or its words."""
+"""A dictated claim beside a denial in the report that has its name, its site or its words."""
 
 from collections.abc import Iterator
 
-from overread.tasks.radiology.alignment.digest import short, words_of
+from overread.tasks.radiology.alignment.digest import short
 from overread.tasks.radiology.alignment.likeness import AROUND, LIKE, is_wide, nearness, relation, whereabouts
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import misses_vessels, qualifiers_fit
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.lexicon import SIGN, Site
-from overread.text.negation import NEGATED
 from overread.text.statements import NORMAL, Statement
 
 AFFIRMS, DENIES = "affirms what was denied", "denies what was dictated"
@@ -38,13 +37,6 @@ def perhaps_denied(scene: Scene, part: Matching) -> Iterator[Suspicion]:
 def _is_outright(denial: Statement) -> bool:
     is_alone = not any(other.positive and other.findings for other in denial.passage.statements)
     return is_alone and denial.roles.isdisjoint(("rest", "contralateral"))
-
-
-def perhaps_affirmed(scene: Scene, part: Matching) -> Iterator[Suspicion]:
-    for claim in part.claims if scene.dictation.denials else ():
-        here = whereabouts(claim)
-        if "advice" not in claim.roles and (denial := _closest(claim, here, scene.dictation.denials)):
-            yield Suspicion("perhaps affirmed", "negation", AFFIRMS, denial, claim, _cues(denial, claim, here))
 
 
 def _closest(claim: Statement, there: list[Site], denials: list[Statement]) -> Statement | None:
@@ -87,26 +79,3 @@ def _cues(denial: Statement, claim: Statement, there: list[Site]) -> tuple[str, 
             "the denial is narrower": any(site.name not in within for site in denial.sites),
         }
     )
-
-
-def turned_roots(scene: Scene, part: Matching) -> Iterator[Suspicion]:
-    """Words that one text only denies and the other only affirms."""
-    for denying, affirming in ((scene.dictation, part.digest), (part.digest, scene.dictation)):
-        turned = affirming.affirmed_roots - affirming.denied_roots - denying.affirmed_roots
-        for denial in (s for s in denying.denials[:_MOST_DENIALS] if s.polarity == NEGATED):
-            own = {root for root in words_of(denial) if len(root) > 3}
-            if own.isdisjoint(turned):
-                continue
-            claim, common = max(((s, own & turned & words_of(s)) for s in affirming.claims), key=lambda p: len(p[1]))
-            if "history" in claim.roles | denial.roles:
-                continue
-            cues = {
-                "several words are turned": len(common) > 1,
-                "all its words are turned": own <= common,
-                "half its words are turned": len(common) * 2 >= len(own),
-                "its term is turned": not common.isdisjoint(short(denial.term)),
-                "an unlisted word is turned": not common.isdisjoint(short(denial.unknown)),
-                "the qualifiers fit": qualifiers_fit(denial, claim, strictly=False),
-            }
-            problem, given, said = (AFFIRMS, denial, claim) if denying is scene.dictation else (DENIES, claim, denial)
-            yield Suspicion("turned root", "negation", problem, given, said, holding(cues))

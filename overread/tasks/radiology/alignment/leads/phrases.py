@@ -15,6 +15,8 @@ from overread.text.wordlists import shared_words
 
 _MOST = 60  # Keeps the cost linear.
 _ROOT = 9
+_LACKS = frozenset(("absence", "absent_flow", "incompressibility"))
+"""Findings that are affirmed in the words of a denial."""
 _OBLIQUE = frozenset(("advice", "history", "past", "contralateral", "called normal"))
 
 
@@ -73,4 +75,5 @@ def _turned(denying: _Wording, affirming: _Wording) -> Iterator[tuple[Statement,
 def _may_be_meant(claim: Statement, denial: Statement) -> bool:
     here = denial.sites or [site for site in denial.passage.sites if not site.tissue]
     is_there = nearness(here, whereabouts(claim)) != ELSEWHERE
+    is_there = is_there and claim.kinds.isdisjoint(_LACKS)
     return is_there and claim.roles.isdisjoint(_OBLIQUE) and sides_fit(denial, claim)

@@ -4,13 +4,22 @@ from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.digest import Digest, short
 from overread.tasks.radiology.alignment.leads.oppositions import DENIES
-from overread.tasks.radiology.alignment.likeness import ELSEWHERE, KIN, SAME, nearness, relation, touching, whereabouts
+from overread.tasks.radiology.alignment.likeness import (
+    ELSEWHERE,
+    KIN,
+    SAME,
+    are_nested,
+    nearness,
+    relation,
+    touching,
+    whereabouts,
+)
 from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.rivals import speaks_of_flow
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import PARTIAL, SOFT
 from overread.tasks.radiology.alignment.suspicion import Suspicion
-from overread.text.lexicon import SIGN
+from overread.text.lexicon import SIGN, Site
 from overread.text.negation import AFFIRMED, NEGATED
 from overread.text.statements import NORMAL, Statement
 
@@ -70,8 +79,9 @@ def restored_flow(scene: Scene, part: Matching) -> Iterator[Suspicion]:
         for said in (s for passage in part.passages[:_MOST] for s in passage.statements if _has_flow(s)):
             is_sided = "side" in given.attributes and said.attributes.get("side") == given.attributes["side"]
             is_sided = is_sided or ("side" not in said.attributes and not set(said.sites).isdisjoint(given.sites))
-            is_there = is_sided and nearness(whereabouts(said), scene.places[given]) != ELSEWHERE
+            is_there = is_sided and _may_be_at(said, scene.places[given])
             is_at_home = not homes.isdisjoint((said.passage, said.passage.previous)) and _agree(said, given)
+            is_at_home = is_at_home and _may_be_at(said, scene.places[given])
             is_unplaced = (
                 not said.sites and len(said.attributes.get("side", ())) != 1 and said.passage.section == "findings"
             )
@@ -79,6 +89,12 @@ def restored_flow(scene: Scene, part: Matching) -> Iterator[Suspicion]:
                 kind = "conclusion" if part is scene.conclusion else "negation"
                 yield Suspicion("restored flow", kind, DENIES, given, said)
                 break
+
+
+def _may_be_at(said: Statement, there: list[Site]) -> bool:
+    """A testis has flow beside a hematoma that has none."""
+    here = whereabouts(said)
+    return not (here and there) or are_nested(here, there)
 
 
 def _lacks_flow(statement: Statement) -> bool:

@@ -22,15 +22,13 @@ def no_longer_spared(scene: Scene, part: Matching) -> Iterator[Suspicion]:
         if normal.polarity != NORMAL or not normal.roles.isdisjoint(PARTIAL | {"past"}):
             continue
         for site in narrowest(own_sites(normal)):
-            if any(_is_in(given, site, normal) for given in found):
-                continue
             kept = (one for one in part.denials[:_MOST] if one.polarity == NORMAL and sides_fit(one, normal))
-            is_kept = any(site in one.sites for one in kept)
+            if any(site in one.sites for one in kept) or any(_is_in(given, site, normal) for given in found):
+                continue
             claims = [claim for claim in part.claims[:_MOST] if _is_a_fault(claim, normal) and _is_placed(claim)]
             for claim in [claim for claim in claims if _is_in(claim, site, normal)][:1]:
                 cues = {"it is the very site": site in claim.sites, "all was called normal": not normal.kinds}
-                rule = "perhaps not spared" if is_kept else "not spared"
-                yield Suspicion(rule, "negation", AFFIRMS, normal, claim, holding(cues))
+                yield Suspicion("not spared", "negation", AFFIRMS, normal, claim, holding(cues))
 
 
 def _is_placed(claim: Statement) -> bool:

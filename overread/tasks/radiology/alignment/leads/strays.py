@@ -6,13 +6,9 @@ from overread.tasks.radiology.alignment.attributes import shared
 from overread.tasks.radiology.alignment.conclusions import HARMLESS
 from overread.tasks.radiology.alignment.inventions import unsupported
 from overread.tasks.radiology.alignment.likeness import (
-    LIKE,
-    SAME,
-    are_nested,
     is_a_thing,
     is_unlisted,
     is_wide,
-    relation,
     touching,
     whereabouts,
 )
@@ -20,12 +16,10 @@ from overread.tasks.radiology.alignment.matching import Matching
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import ASIDES
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
-from overread.text.lexicon import SIGN, SIGNIFICANT
+from overread.text.lexicon import SIGN
 from overread.text.negation import AFFIRMED
 from overread.text.statements import Passage, Statement
 
-_MOST = 40  # Keeps the cost linear.
-_INDIRECT = frozenset(("modifier", "verb", "definite", "described"))
 _ASIDES = ASIDES | {"inferred"}
 
 
@@ -79,39 +73,3 @@ def _is_sought(claim: Statement, scene: Scene) -> bool:
     is_exact = claim.findings[0].name in pair.dictated.kinds or pair.dictated.findings[0] in claim.findings
     is_best = all(other.score <= pair.score for other in scene.findings.about[pair.dictated])
     return (homes <= {claim.passage} and pair.dictated not in scene.conclusion.named) or (is_exact and is_best)
-
-
-def unconcluded(scene: Scene) -> Iterator[Suspicion]:
-    """A finding, in a sentence with no dictated size, that neither other text has at that very site."""
-    seen = [given for given in scene.dictation.claims[:_MOST] if given.roles.isdisjoint(("history", "advice"))]
-    others = [*seen, *scene.conclusion.claims[:_MOST]]
-    heads = [one for one in others if "modifier" not in one.roles]
-    names = {finding.name for one in heads for finding in one.findings}.union(*(one.parts for one in heads))
-    for claim in scene.findings.claims[:_MOST]:
-        is_stated = claim.polarity == AFFIRMED and claim.roles.isdisjoint(_ASIDES | _INDIRECT)
-        if not is_stated or is_unlisted(claim) or shared(claim.passage.measures, scene.dictation.measures):
-            continue
-        if claim.findings[0].ordinary or not claim.kinds.isdisjoint(HARMLESS):
-            continue
-        if claim.rank >= SIGNIFICANT and not any(_has(one, claim) for one in others):
-            pairs = (scene.findings.chosen.get(one) for one in claim.passage.statements if one.start != claim.start)
-            rule = "perhaps only in the body" if any(pair and pair.is_firm for pair in pairs) else "only in the body"
-            yield Suspicion(rule, "invented", unsupported(claim), None, claim)
-        elif _is_bare(claim) and names.isdisjoint(finding.name for finding in claim.findings):
-            yield Suspicion("bare line", "invented", unsupported(claim), None, claim)
-
-
-def _has(other: Statement, claim: Statement) -> bool:
-    here, there = ([site for site in whereabouts(one) if not is_wide(site)] for one in (claim, other))
-    related = relation(claim, other)
-    if here and not there:  # A doubt about cancer is no liver metastasis.
-        return related >= (SAME if other.is_inference or "modifier" in other.roles else LIKE)
-    is_within = not here or any(site.name in place.within for site in here for place in there)
-    return related >= LIKE and (is_within or (related == SAME and are_nested(here, there)))
-
-
-def _is_bare(claim: Statement) -> bool:
-    """It is all that its sentence says, with no side, size or grade: a denial that has lost its "no"."""
-    passage = claim.passage
-    is_alone = len(passage.statements) == 1 and not (passage.measures or claim.unknown)
-    return is_alone and passage.attributes.keys() <= {"nature", "age"} and len(passage.sentence.words) < 8

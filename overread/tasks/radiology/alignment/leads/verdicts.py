@@ -6,7 +6,7 @@ from overread.tasks.radiology.alignment.conclusions import HARMLESS, is_reserved
 from overread.tasks.radiology.alignment.digest import Digest
 from overread.tasks.radiology.alignment.inventions import unsupported
 from overread.tasks.radiology.alignment.leads.oppositions import DENIES
-from overread.tasks.radiology.alignment.likeness import ELSEWHERE, KIN, is_a_thing, nearness, relation, whereabouts
+from overread.tasks.radiology.alignment.likeness import ELSEWHERE, KIN, nearness, relation, whereabouts
 from overread.tasks.radiology.alignment.resolutions import speaks_of_resolution
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.scope import ASIDES, PARTIAL, is_repeated, sides_fit
@@ -33,27 +33,22 @@ def _is_a_fault(claim: Statement) -> bool:
 
 
 def _all_is_well(scene: Scene, found: list[Statement]) -> Iterator[Suspicion]:
-    """A sentence finds nothing wrong where the findings do, and no other tells of what they found there."""
-    conclusion = scene.conclusion
+    """Its first sentence finds nothing wrong where the findings do, and no other tells of what they found there."""
+    conclusion, opening = scene.conclusion, scene.conclusion.passages[0]
+    if speaks_of_resolution(opening) or any(_tells(claim, scene) for claim in opening.statements):
+        return
     told = {pair.dictated.passage for claim, pair in conclusion.chosen.items() if _is_a_fault(claim) and pair.is_firm}
-    untold = [given for given in found if given.passage not in told]
-    for passage in conclusion.passages[:_MOST] if untold else ():
-        denials = [s for s in passage.statements if not s.positive and s.roles.isdisjoint(PARTIAL | {"advice"})]
-        if not denials or speaks_of_resolution(passage) or any(_tells(claim, scene) for claim in passage.statements):
-            continue
-        is_first = passage is conclusion.passages[0]
-        fresh = [denial for denial in denials if not is_repeated(denial, scene.dictation)]
-        against = [(given, denial) for given in untold for denial in fresh if _is_at(denial, given, scene)]
-        against = [(given, denial) for given, denial in against if is_first or is_a_thing(given) or given.measures]
-        for given, denial in against[:1]:
-            cues = {
-                "the findings deny it too": all(is_repeated(one, scene.findings.digest) for one in fresh),
-                "the untold finding has a size": bool(given.passage.measures),
-                "the first finding is untold": given.passage is found[0].passage,
-                "the conclusion tells nothing": not told,
-            }
-            rule = "opens with all well" if is_first else "perhaps all well"
-            yield Suspicion(rule, "conclusion", DENIES, given, denial, holding(cues))
+    denials = [one for one in opening.statements if not one.positive and one.roles.isdisjoint(PARTIAL | {"advice"})]
+    fresh = [denial for denial in denials if not is_repeated(denial, scene.dictation)]
+    untold = (given for given in found if given.passage not in told)
+    for given, denial in [(given, denial) for given in untold for denial in fresh if _is_at(denial, given, scene)][:1]:
+        cues = {
+            "the findings deny it too": all(is_repeated(one, scene.findings.digest) for one in fresh),
+            "the untold finding has a size": bool(given.passage.measures),
+            "the first finding is untold": given.passage is found[0].passage,
+            "the conclusion tells nothing": not told,
+        }
+        yield Suspicion("opens with all well", "conclusion", DENIES, given, denial, holding(cues))
 
 
 def _tells(claim: Statement, scene: Scene) -> bool:
