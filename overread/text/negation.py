@@ -35,6 +35,7 @@ class Negation:
         self._partitives = grammar["of several"]
         self._of = grammar["continues a list"]
         self._plural, self._concluding = grammar["plural verb"], grammar["concludes"]
+        self._despite = grammar["despite"]
         self._determiners = grammar["determiner"]
         self._articles, self._singular = self._determiners & self._fillers, grammar["singular verb"]
         self._clitics = grammar.get("clitic", ())
@@ -93,7 +94,10 @@ class Negation:
                             marks[echo.end : last] = [mark] * (last - echo.end)
             elif mark == NEGATED or marks[start] != NEGATED:  # "No mass suggestive of cancer" denies the cancer too.
                 is_repeated = marks[start - 1] == NEGATED  # "No nodules no consolidation, coronary calcium"
-                opens = start == 0 or (kind != "lacks next" and words[start - 1] != "," and not is_repeated)
+                is_conceded = start > 1 and words[start - 2] in self._despite  # "Despite the lack of a line, it ..."
+                opens = start == 0 or (
+                    not is_conceded and (kind != "lacks next" and words[start - 1] != "," and not is_repeated)
+                )
                 last = self._reach(words, end, cues[number + 1 :], opens and mark == NEGATED)
                 marks[end:last] = [mark] * (last - end)
                 subject = self._known_subject(words, start, end, last)

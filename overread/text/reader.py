@@ -124,6 +124,7 @@ class Reader:
         ]
         cued = {index for cue in cues for index in range(cue.start, cue.end)}
         if terms:
+            cues = [_before_a_term(cue, terms) for cue in cues]
             kept = [cue for cue in cues if not any(start < cue.end <= end for start, end in terms)]
             starts = {start for start, _ in terms if start and sentence.words[start - 1] in self._and}
             stops = [cue._replace(values=["terminator"]) for cue in cues if cue.start in starts and cue not in kept]
@@ -186,6 +187,12 @@ class Reader:
             order.sort(key=lambda number: -at if (at := findings[number][0]) < end else at)
         order = [number for number in order if not findings[0][0] < segment.landmark < findings[number][0]]
         return max(order, key=lambda number: _weight(findings[number][1][0]))
+
+
+def _before_a_term(cue: Match[str], terms: list[tuple[int, int]]) -> Match[str]:
+    """“Does not cast a shadow” denies a term that starts with the cue's own verb."""
+    start = next((start for start, end in terms if cue.start < start < cue.end < end), None)
+    return cue._replace(end=start) if start is not None and cue.values[0] == "denies next" else cue
 
 
 def _weight(finding: Finding) -> int:

@@ -47,7 +47,13 @@ def shared_words(heading: str) -> frozenset[str]:
     return frozenset(fold(word) for locale in ("en-US", "pt-BR") for word in word_lists(locale, "grammar")[heading])
 
 
+@cache
+def roots(heading: str) -> tuple[str, ...]:
+    """A shared list, for `str.startswith` and `str.endswith`."""
+    return tuple(shared_words(heading))
+
+
 def has_root(words: list[str], heading: str) -> bool:
     """One of the words starts with a root of that shared list."""
-    roots = tuple(shared_words(heading))
-    return any(word.startswith(roots) for word in words)
+    starts = roots(heading)
+    return any(word.startswith(starts) for word in words)

@@ -47,7 +47,7 @@ class Exam:
 
 @cache
 def listed(heading: str) -> frozenset[str]:
-    """A list of findings in `processes.txt`."""
+    """A list in `processes.txt`."""
     return frozenset(read_lists(DATA / "processes.txt")[heading])
 
 

@@ -163,4 +163,4 @@ def test_the_fit_is_repeatable_and_ranks_a_rule_over_a_lead(tmp_path):
     assert written[0] == written[1]
     shared = written[0].split("[any]")[1].split("\n[")[0].strip().splitlines()
     points = {cue: int(number) for number, cue in (line.split(maxsplit=1) for line in shared)}
-    assert points["rule: changed"] > 0 > points["rule: unpaired"]
+    assert points["rule: changed"] > 0 > points["rule: unnamed"]

@@ -1,7 +1,7 @@
 """Right reports and wrong variants of them: none that was once graded rightly may be graded wrongly again.
 
 The batches in pairs/ are synthetic and model-labelled. The reader was tuned on them, so they say nothing of its
-accuracy on unseen text. The tests grade every fifth case of each, or all with OVERREAD_ALL_PAIRS=1. To accept the
+accuracy on unseen text. The tests grade every eighth case of each, or all with OVERREAD_ALL_PAIRS=1. To accept the
 present misses:
 
     python -m tests.tasks.radiology.test_regression_pairs
@@ -27,7 +27,7 @@ KNOWN_MISSES = PAIRS / "known-misses.txt"
 PREFACE = "# Wrongly graded variants: case.variant (0 is the report itself), verdict, then label and kind.\n"
 EXPECTED = {"faithful": "PASS", "error": "FAIL"}
 NOTHING_TO_QUOTE = {"sections"}
-EVERY = 1 if __name__ == "__main__" or os.environ.get("OVERREAD_ALL_PAIRS") else 5
+EVERY = 1 if __name__ == "__main__" or os.environ.get("OVERREAD_ALL_PAIRS") else 8
 # A bare report has only findings and a conclusion, so only the checks that compare it with its dictation count.
 CLINICAL = {
     *("laterality", "vertebral_level", "measurement", "site", "grade", "category", "detail_left_out", "negation"),

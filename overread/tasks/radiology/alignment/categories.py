@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.attributes import KINDS, comparable, reach, spell, value_on
 from overread.tasks.radiology.alignment.suspicion import Suspicion
+from overread.tasks.radiology.exam import listed
 from overread.text.scales import UNNAMED, scale_names
 from overread.text.statements import Passage
 from overread.text.vocabulary import Values
 
 _BENIGN = frozenset(("1", "2"))
-_OF_TISSUE = frozenset(("Gleason",))  # From a biopsy, and so history
 
 
 def categories(dictation: list[Passage], *sections: list[Passage]) -> Iterator[Suspicion]:
@@ -22,7 +22,7 @@ def categories(dictation: list[Passage], *sections: list[Passage]) -> Iterator[S
             yield from _changed(scale, given, sources, section)
         report = (passage for section in sections for passage in section)
         is_stated = any(value_on(p.attributes, scale) or scale.lower() in p.sentence.words for p in report)
-        if not is_stated and scale in scale_names() - _OF_TISSUE:
+        if not is_stated and scale in scale_names() - listed("scales of tissue"):
             yield Suspicion(
                 "dropped", "dropped", f"{scale} {spell(scale, sources[0].attributes[scale])} is left out", sources[0]
             )

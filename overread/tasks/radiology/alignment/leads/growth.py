@@ -1,4 +1,4 @@
-"""A conclusion's trend against the sizes, then and now, of what it is about."""
+"""A conclusion's trend against the sizes and the words of what it is about."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
 from overread.text.statements import Passage
 from overread.text.trends import trend_of
 from overread.text.vocabulary import Values
-from overread.text.wordlists import has_root
+from overread.text.wordlists import has_root, roots
 
 _MOST = 30  # Keeps the cost linear.
 _WAYS = ("worse", "better", "stable")
@@ -16,6 +16,7 @@ _GROWS = frozenset(("lesion", "collection", "lymphadenopathy", "hypoechoic", "en
 
 
 def turned_growth(scene: Scene) -> Iterator[Suspicion]:
+    """It has grown, where the sizes then and now say that it has shrunk; or the like."""
     for passage in scene.conclusion.passages[:_MOST]:
         claims = [claim for claim in passage.statements if claim.positive and "advice" not in claim.roles]
         trends = [claim.attributes.get("trend", frozenset()) for claim in claims]
@@ -39,7 +40,7 @@ def turned_course(scene: Scene) -> Iterator[Suspicion]:
         about = (_about(passage, scene) or others) if said else ()
         given = {way: one for one in about for way in sorted(_compared(one, scene))}
         known = (_worded(one) | trend_of(one.measures) | one.attributes.get("trend", frozenset()) for one in others)
-        if given and (said := said.difference(*known)):
+        if given and (said := said.difference(*known, given)):
             way, source = next(iter(given.items()))
             cues = {
                 f"its words say {spell('trend', said)}": True,
@@ -50,17 +51,17 @@ def turned_course(scene: Scene) -> Iterator[Suspicion]:
 
 
 def _worded(passage: Passage, *, firmly: bool = False) -> Values:
-    words = [word for at, word in enumerate(passage.sentence.words) if not (firmly and at in passage.denied)]
-    words = [word for word in words if not (firmly and has_root([word], "root vague course"))]
+    """`firmly` leaves out the words that are denied, and those that need not compare."""
+    words, vague = passage.sentence.words, roots("root vague course")
+    if firmly:
+        words = [word for at, word in enumerate(words) if at not in passage.denied and not word.startswith(vague)]
     return frozenset(way for way in _WAYS if has_root(words, f"root {way}"))
 
 
 def _compared(passage: Passage, scene: Scene) -> Values:
     """The trends that were read in it, or in its sizes."""
-    stated = frozenset().union(
-        *(trend for one in passage.statements if "new" not in (trend := one.attributes.get("trend", ())))
-    )
-    return frozenset(stated) | _way(passage, scene)
+    trends = (one.attributes.get("trend", ()) for one in passage.statements)
+    return _way(passage, scene).union(*(trend for trend in trends if "new" not in trend))
 
 
 def _about(passage: Passage, scene: Scene) -> list[Passage]:

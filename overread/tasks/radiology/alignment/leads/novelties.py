@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from overread.tasks.radiology.alignment.attributes import KINDS, LISTING, spell
+from overread.tasks.radiology.alignment.digest import ROOT
 from overread.tasks.radiology.alignment.likeness import (
     DESCRIBES,
     are_nested,
@@ -33,30 +34,37 @@ def novelties(scene: Scene) -> Iterator[Suspicion]:
 
 
 def _unbacked_normal(normal: Statement, scene: Scene) -> Iterator[Suspicion]:
-    passage, texts = normal.passage, (scene.findings.digest, scene.dictation)
-    words = passage.sentence.words[normal.start : normal.end]
     faults = [claim for claim in scene.findings.claims[:_MOST] if claim.findings and "called normal" not in claim.roles]
-    if not faults or has_root(words, "root expect") or not passage.denied.isdisjoint(range(normal.start, normal.end)):
+    if not faults or not _reassures(normal) or _is_backed(normal, scene):
         return
-    if normal.kinds >= {"heterogeneity", "irregularity"} and any(
-        one.start == normal.start and one.rank > SIGN for one in passage.statements
-    ):
-        return  # "Symmetric erosions"
     here = [site for site in whereabouts(normal) if not is_wide(site)]
     there = [claim for claim in faults if sides_fit(normal, claim) and are_nested(here, whereabouts(claim))]
-    is_backed = any(is_repeated(normal, text) for text in texts)
-    roots = {stem[:5] for stem in passage.sentence.stems[normal.start : normal.end] if len(stem) > 3}
-    others = (one for text in texts for one in text.denials[: _MOST * 2] if one.polarity == NORMAL)
-    is_copied = any(roots <= {stem[:5] for stem in one.passage.sentence.stems} for one in others)
-    if not (is_backed or is_copied):
-        cues = {
-            "a finding is at its site": bool(there),
-            "a finding is near its site": any(touching(here, whereabouts(claim)) for claim in faults),
-            "a finding at its site is untold": any(not _is_told(claim, scene) for claim in there),
-        }
-        given = next((pair.dictated for claim in there if (pair := scene.findings.chosen.get(claim))), None)
-        problem = f"nothing in the findings supports “{normal.text}”"
-        yield Suspicion("unbacked normal", "conclusion", problem, given, normal, holding(cues))
+    cues = {
+        "a finding is at its site": bool(there),
+        "a finding is near its site": any(touching(here, whereabouts(claim)) for claim in faults),
+        "a finding at its site is untold": any(not _is_told(claim, scene) for claim in there),
+    }
+    given = next((pair.dictated for claim in there if (pair := scene.findings.chosen.get(claim))), None)
+    problem = f"nothing in the findings supports “{normal.text}”"
+    yield Suspicion("unbacked normal", "conclusion", problem, given, normal, holding(cues))
+
+
+def _reassures(normal: Statement) -> bool:
+    """Not so "expected pneumobilia" and "symmetric erosions". A denial is left to the rules for denials."""
+    passage, span = normal.passage, range(normal.start, normal.end)
+    is_of_a_disease = any(one.start == normal.start and one.rank > SIGN for one in passage.statements)
+    is_an_epithet = is_of_a_disease and normal.kinds >= {"heterogeneity", "irregularity"}
+    is_expected = has_root(passage.sentence.words[normal.start : normal.end], "root expect")
+    return not (is_an_epithet or is_expected) and passage.denied.isdisjoint(span)
+
+
+def _is_backed(normal: Statement, scene: Scene) -> bool:
+    """Another text says the same, or calls something normal in the same words."""
+    texts = (scene.findings.digest, scene.dictation)
+    roots = {stem[:ROOT] for stem in normal.passage.sentence.stems[normal.start : normal.end] if len(stem) > 3}
+    others = (one.passage for text in texts for one in text.denials[: _MOST * 2] if one.polarity == NORMAL)
+    is_repeated_somewhere = any(is_repeated(normal, text) for text in texts)
+    return is_repeated_somewhere or any(roots <= {stem[:ROOT] for stem in one.sentence.stems} for one in others)
 
 
 def _is_told(claim: Statement, scene: Scene) -> bool:
@@ -65,10 +73,8 @@ def _is_told(claim: Statement, scene: Scene) -> bool:
 
 def _unbacked_address(claim: Statement, scene: Scene) -> Iterator[Suspicion]:
     for axis in sorted(LISTING & claim.attributes.keys() - claim.inherited):
-        said, known = (
-            claim.attributes[axis],
-            scene.dictation.values(axis) | scene.findings.digest.affirming.values(axis),
-        )
+        said = claim.attributes[axis]
+        known = scene.dictation.values(axis) | scene.findings.digest.affirming.values(axis)
         if known and said.isdisjoint(known | scene.exam.sides):
             source = next((one for one in scene.dictation.passages if axis in one.attributes), None)
             problem = f"{spell(axis, source.attributes[axis] if source else known)} became {spell(axis, said)}"

@@ -54,6 +54,8 @@ def _may_be(other: Statement, claim: Statement, thing: str, scene: Scene) -> boo
         return False
     if there := [*_sites(other), *(site for site in other.sites if not is_wide(site))]:
         return are_nested([*_sites(claim), *claim.passage.sites], there)
+    if other.is_inference and any(measure.kind == "length" for measure in claim.measures):
+        return False  # A doubt gives nothing a size.
     pair = scene.conclusion.chosen.get(other)
     rivals = scene.findings.about.get(pair.dictated if pair else other, ())
     return is_alike and not any(one.is_firm and one.reported.passage is not claim.passage for one in rivals)

@@ -6,7 +6,7 @@ from overread.tasks.radiology.alignment.attributes import KINDS
 from overread.tasks.radiology.alignment.likeness import is_a_thing, is_unlisted, is_wide, touching
 from overread.text.lexicon import RANKS
 from overread.text.statements import Passage, Statement
-from overread.text.wordlists import shared_words
+from overread.text.wordlists import roots
 
 _BROAD = frozenset(
     ("postoperative", "device", "variant", "lesion", "mass", "neoplasm", "malignancy", "inflammation", "infection")
@@ -72,7 +72,7 @@ def _finding(statement: Statement, regions: frozenset[str]) -> Iterator[str]:
 
 def is_describing(statement: Statement) -> bool:
     """Its one word is an adjective or a verb: "nodular", "dissected"."""
-    sentence, endings = statement.passage.sentence, tuple(shared_words("describing ending"))
+    sentence, endings = statement.passage.sentence, roots("describing ending")
     span = range(statement.start, statement.end)
     return any([sentence.stems[at]] == statement.term and sentence.words[at].endswith(endings) for at in span)
 

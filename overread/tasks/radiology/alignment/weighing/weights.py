@@ -15,16 +15,17 @@ RULE = "rule: "
 ALSO = "also: "
 SURE, UNSURE = 7, -5
 """A suspicion with more points than the first is a conflict. With more than the second, a person should look."""
+UNWEIGHED = ("only asked", "played down", "in a normal exam", "only one side")
+"""Strict rules whose errors the batches have too few of to fit their points. Each has `UNWEIGHED_POINTS`."""
+UNWEIGHED_POINTS = 20
 STRICT = (
+    *UNWEIGHED,
     "urgent",
-    "only asked",
-    "played down",
     "sound device",
     "benign instead",
     "body cleared",
     "restored flow",
     "unknown name",
-    "in a normal exam",
     "plainly changed",
     "unfounded denial",
     "trend of its own",
@@ -35,7 +36,6 @@ STRICT = (
     "turned relation",
     "undictated thing",
     "turned course",
-    "only one side",
     "unbacked address",
     "not spared",
     "sized, with another address",
@@ -82,6 +82,8 @@ def weights() -> dict[str, dict[str, int]]:
 
 
 def points_of(suspicion: Suspicion, cues: Iterable[str]) -> dict[str, int]:
+    if suspicion.rule in UNWEIGHED:
+        return {RULE + suspicion.rule: UNWEIGHED_POINTS}
     cues, tables = set(cues), weights()
     wide = tables[family(suspicion)]
     found = {cue: wide[cue] for cue in sorted(cues & wide.keys())}
