@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mutations import borrowed, halves, mutations
+from mutations import borrowed, borrowed_throughout, halves, mutations
 
 from overread.grading.rubric import load_rubric
 from overread.tasks.base import Task
@@ -65,7 +65,8 @@ def _samples(row: dict[str, Any], turn: int, earlier: list[Report]) -> Iterator[
         yield Sample(case.id, label, _noticed(task().parse(case, text)), kind)
         for half in halves(row["report"], text, variant["kind"]) if turn == 1 and has_right_variants else ():
             yield Sample(case.id, "mutation", _noticed(task().parse(case, half)))
-    for text in mutations(base) if turn == 0 else borrowed(base, earlier) if turn == 2 else ():
+    planted = mutations(base) if turn == 0 else borrowed(base, earlier) if turn == 2 else ()
+    for text in (*planted, *borrowed_throughout(base, earlier)):
         yield Sample(case.id, "mutation", _noticed(task().parse(case, text)))
     earlier.append(base)
 

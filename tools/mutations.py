@@ -16,7 +16,7 @@ from overread.tasks.radiology.planting import Planter, plant
 from overread.tasks.radiology.report import Report
 from overread.text.lexicon import SIGN, SIGNIFICANT, URGENT, Entry, bundled_lexicon
 from overread.text.negation import NEGATED, UNCERTAIN
-from overread.text.statements import NORMAL, Statement
+from overread.text.statements import NORMAL, Passage, Statement
 from overread.text.wordlists import expand
 
 WORDS = {
@@ -75,17 +75,38 @@ def halves(right: str, wrong: str, kind: str) -> list[str]:
 
 def borrowed(report: Report, others: Iterable[Report]) -> list[str]:
     """A line of another case's conclusion, on the same region, is added to the findings."""
+    lines = [passage.text for _, passage in _foreign_lines(report, others)]
+    text = Planter(report).append(f"{Random(report.html).choice(lines)}.") if lines else None
+    return [text] if text else []
+
+
+def borrowed_throughout(report: Report, others: Iterable[Report]) -> list[str]:
+    """Another case's disease is in the findings, and opens or closes the conclusion, as an agent's inventions do.
+
+    The batches' writers nearly always invent in the findings alone.
+    """
+    lines, found = _foreign_lines(report, others), []
+    for number, (other, passage) in enumerate(Random(report.html).sample(lines, min(len(lines), 2))):
+        alignment = other.alignment
+        given = [pair.dictated for claim in passage.statements if (pair := alignment.conclusion.chosen.get(claim))]
+        written = (pair.reported.passage for one in given for pair in alignment.findings.about.get(one, ()))
+        line = next((one for one in written if not one.measures and len(one.statements) < 3), passage)
+        body, heading, summary = (Planter(report).append(f"{line.text}.") or "").rpartition("</b><br>")
+        summary = f"{summary}<br>{passage.text}." if number else f"{passage.text}.<br>{summary}"
+        found += [body + heading + summary] * bool(heading)
+    return found
+
+
+def _foreign_lines(report: Report, others: Iterable[Report]) -> list[tuple[Report, Passage]]:
     dictated = report.alignment.dictated
     known = {name for given in dictated for finding in given.findings for name in finding.kinds | finding.like}
-    lines = [
-        passage.text
+    return [
+        (other, passage)
         for other in others
         if (other.house.locale, other.exam.regions) == (report.house.locale, report.exam.regions)
         for passage in other.alignment.conclusion.passages
         if 0 < len(passage.statements) < 3 and all(_is_new_disease(s, known, dictated) for s in passage.statements)
     ]
-    text = Planter(report).append(f"{Random(report.html).choice(lines)}.") if lines else None
-    return [text] if text else []
 
 
 def _is_new_disease(claim: Statement, known: set[str], dictated: list[Statement]) -> bool:

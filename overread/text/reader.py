@@ -20,7 +20,7 @@ from overread.text.statements import NORMAL, Passage, Statement
 from overread.text.tagging import Tag, Tagger
 from overread.text.tokens import Sentence, tokenizer
 from overread.text.vocabulary import Meaning, Vocabulary
-from overread.text.wordlists import word_lists
+from overread.text.wordlists import shared_words, word_lists
 from overread.text.words import fold
 
 DICTATION = "dictation"
@@ -124,7 +124,7 @@ class Reader:
         ]
         cued = {index for cue in cues for index in range(cue.start, cue.end)}
         if terms:
-            cues = [_before_a_term(cue, terms) for cue in cues]
+            cues = [_before_a_term(cue, terms, sentence.words) for cue in cues]
             kept = [cue for cue in cues if not any(start < cue.end <= end for start, end in terms)]
             starts = {start for start, _ in terms if start and sentence.words[start - 1] in self._and}
             stops = [cue._replace(values=["terminator"]) for cue in cues if cue.start in starts and cue not in kept]
@@ -189,9 +189,10 @@ class Reader:
         return max(order, key=lambda number: _weight(findings[number][1][0]))
 
 
-def _before_a_term(cue: Match[str], terms: list[tuple[int, int]]) -> Match[str]:
+def _before_a_term(cue: Match[str], terms: list[tuple[int, int]], words: list[str]) -> Match[str]:
     """“Does not cast a shadow” denies a term that starts with the cue's own verb."""
-    start = next((start for start, end in terms if cue.start < start < cue.end < end), None)
+    starts = (start for start, end in terms if cue.start < start < cue.end < end)
+    start = next((start for start in starts if words[start] not in shared_words("not")), None)
     return cue._replace(end=start) if start is not None and cue.values[0] == "denies next" else cue
 
 

@@ -75,3 +75,16 @@ def test_the_rule_notices_the_edit_and_it_fails(example, edit, rule):
 def test_a_surgical_washout_is_no_contrast(example):
     assert "contrast" not in critical(example.grade())
     assert "contrast" in critical(example.but(technique="Gadolinium. Gadolínio.").grade())
+
+
+@pytest.mark.parametrize(
+    ("example", "finding", "summary"),
+    [
+        (KIDNEY, "The spleen is enlarged.", "Splenomegaly."),
+        (BEXIGA, "Próstata com nódulo hipoecoico.", "Nódulo prostático."),
+    ],
+    ids=[EN, PT],
+)
+def test_an_invention_that_also_opens_the_conclusion_fails(example, finding, summary):
+    wrong = example.but(findings=f"{example.findings}\n{finding}", conclusion=f"{summary}\n{example.conclusion}")
+    assert "invented_finding" in critical(wrong.grade())

@@ -95,10 +95,10 @@ def _against(normal: Statement, findings: list[Statement], has_findings: bool) -
         return next((s for s in findings if urgency(s) == URGENT and not normal.sites), None)
     if has_findings:
         return next((s for s in findings if urgency(s) >= SIGNIFICANT and not normal.unknown), None)
-    return next((s for s in findings if s.kinds.isdisjoint(HARMLESS) and not _may_be_ordinary(s)), None)
+    return next((s for s in findings if s.kinds.isdisjoint(HARMLESS) and not may_be_ordinary(s)), None)
 
 
-def _may_be_ordinary(given: Statement) -> bool:
+def may_be_ordinary(given: Statement) -> bool:
     """A mammogram's "fatty" names no site, and is ordinary at one."""
     finding = given.findings[0]
     return finding.ordinary or (finding.rank == SIGN and not given.sites and any(f.ordinary for f in finding.at_sites))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from overread.tasks.radiology.alignment.attributes import spell
 from overread.tasks.radiology.alignment.scene import Scene
 from overread.tasks.radiology.alignment.suspicion import Suspicion, holding
+from overread.text.composing import STABLE
 from overread.text.statements import Passage
 from overread.text.trends import trend_of
 from overread.text.vocabulary import Values
@@ -37,6 +38,7 @@ def turned_course(scene: Scene) -> Iterator[Suspicion]:
     for passage in scene.conclusion.passages[:_MOST]:
         is_advice = any("advice" in one.roles for one in passage.statements[:2])
         said = frozenset() if is_advice else _worded(passage, firmly=True)
+        said = said - {"worse"} if passage.attributes.get("trend") == STABLE else said  # "No growth"
         about = (_about(passage, scene) or others) if said else ()
         given = {way: one for one in about for way in sorted(_compared(one, scene))}
         known = (_worded(one) | trend_of(one.measures) | one.attributes.get("trend", frozenset()) for one in others)

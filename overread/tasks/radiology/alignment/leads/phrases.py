@@ -62,6 +62,8 @@ def _turned(denying: _Wording, affirming: _Wording) -> Iterator[tuple[Statement,
     for denial, roots in denying.denied.items():
         if denial.polarity != NEGATED or not denial.roles.isdisjoint(_OBLIQUE) or _having(roots, denying.affirmed):
             continue
+        if len(roots) == 1 and not (denial.findings or denial.unknown):
+            continue  # "A non-bony coalition" denies nothing of the bone.
         claims = [claim for claim in _having(roots, affirming.affirmed) if _may_be_meant(claim, denial)]
         noun = {stem[:_ROOT] for stem in denial.term} & roots or roots
         if claims and not _having(noun, affirming.denied):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from overread.tasks.radiology.alignment.conclusions import HARMLESS, is_reserved, is_suspect, urgency
+from overread.tasks.radiology.alignment.conclusions import HARMLESS, is_reserved, is_suspect, may_be_ordinary, urgency
 from overread.tasks.radiology.alignment.digest import Digest
 from overread.tasks.radiology.alignment.inventions import unsupported
 from overread.tasks.radiology.alignment.leads.oppositions import DENIES
@@ -28,7 +28,7 @@ def verdicts(scene: Scene) -> Iterator[Suspicion]:
 
 
 def _is_a_fault(claim: Statement) -> bool:
-    is_ill = bool(claim.findings) and claim.kinds.isdisjoint(HARMLESS) and not claim.findings[0].ordinary
+    is_ill = bool(claim.findings) and claim.kinds.isdisjoint(HARMLESS) and not may_be_ordinary(claim)
     return is_ill and (claim.roles.isdisjoint(ASIDES) or bool(claim.measures))
 
 
@@ -96,4 +96,6 @@ def _is_back(scene: Scene) -> Iterator[Suspicion]:
 
 def _may_be_tumour(text: Digest, claim: Statement) -> bool:
     seen = (one for one in text.claims[:_MOST] if _is_a_fault(one) and sides_fit(one, claim))
-    return any(is_suspect(one) or not one.kinds.isdisjoint(("mass", "nodule", "enhancement")) for one in seen)
+    return any(
+        is_suspect(one) or not one.kinds.isdisjoint(("mass", "nodule", "enhancement", "invasion")) for one in seen
+    )

@@ -87,6 +87,8 @@ class Cues:
             yield from _under("reported denial", _repetitions(said, scene.dictation, scene.other_part(part).digest))
         if isinstance(said, Statement):
             yield from _under("reported", self._overlap.cues(said, scene.dictation, source))
+        if suspicion.kind == "invented" and isinstance(said, Statement):
+            yield from standing.of_an_addition(said, scene)
         if source and passage:
             yield from _under("sentences", standing.of_sentences(source, passage, part))
         if isinstance(given, Statement) and isinstance(said, Statement):

@@ -27,6 +27,7 @@ from overread.text.lexicon import RANKS, SIGN
 from overread.text.statements import Passage, Statement
 from overread.text.vocabulary import Values
 
+_MOST = 40  # Keeps the cost linear.
 _RELATIONS = (VAGUE, DESCRIBES, KIN, SAME)
 
 
@@ -66,6 +67,26 @@ def of_reported(claim: Statement, part: Matching) -> Iterator[str]:
             "paired with what is named": pair.dictated in part.named,
             "paired loosely": part.is_loose(pair),
             "paired with history": "history" in pair.dictated.roles,
+        }
+    )
+
+
+def of_an_addition(claim: Statement, scene: Scene) -> tuple[str, ...]:
+    """What both sections have may be an invention, or something dictated that the reader took for another thing."""
+    part = scene.part_with(claim.passage)
+    other = scene.other_part(part)
+    is_loose = not any(one in part.chosen for one in claim.passage.statements)
+    twins = (one for one in other.claims[:_MOST] if relation(claim, one) == SAME and not one.is_inference)
+    is_repeated = any(one not in other.chosen or not other.chosen[one].is_firm for one in twins)
+    seen = [given for given in scene.places if given.roles.isdisjoint(("history", "symptom", "advice", "modifier"))]
+    is_spare = all(given in scene.findings.covered or given in scene.conclusion.covered for given in seen)
+    is_apart = not touching(whereabouts(claim), scene.dictation.sites) and bool(whereabouts(claim))
+    return holding(
+        {
+            "all that was dictated is carried": is_spare,
+            "both sections add it": is_repeated,
+            "both sections add it, and carry all that was dictated": is_repeated and is_spare,
+            "both sections add it, where nothing was dictated": is_repeated and is_apart and is_loose,
         }
     )
 
