@@ -133,7 +133,8 @@ class Namer:
 
 def _may_be_wasting(statement: Statement) -> bool:
     """A kidney or a gland that is "smaller than before" may be the worse for it."""
-    is_an_organ = not statement.findings and any(site.name in _WASTING for site in statement.sites)
+    is_a_look = statement.rank == SIGN and statement.kinds.isdisjoint(("lesion", "enlargement", "dilatation"))
+    is_an_organ = is_a_look and any(site.name in _WASTING for site in statement.sites)
     return is_an_organ or ("atrophy" in statement.kinds and "composed" not in statement.roles)
 
 

@@ -94,7 +94,9 @@ class Negation:
                             marks[echo.end : last] = [mark] * (last - echo.end)
             elif mark == NEGATED or marks[start] != NEGATED:  # "No mass suggestive of cancer" denies the cancer too.
                 is_repeated = marks[start - 1] == NEGATED  # "No nodules no consolidation, coronary calcium"
-                is_conceded = start > 1 and words[start - 2] in self._despite  # "Despite the lack of a line, it ..."
+                is_conceded = start > 1 and words[start - 2] in self._despite | {
+                    ","
+                }  # "Despite the lack of a line, it ..."
                 opens = start == 0 or (
                     not is_conceded and (kind != "lacks next" and words[start - 1] != "," and not is_repeated)
                 )

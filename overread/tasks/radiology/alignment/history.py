@@ -163,6 +163,7 @@ def _carry_sides(dictation: list[Passage]) -> None:
             s
             for s in passage.statements
             if s.positive and s.findings and "side" in s.attributes and "history" not in s.roles
+            if "displacement" not in s.kinds or "dislocation" in s.kinds  # A stalk is pushed away from its tumour.
         )
 
 

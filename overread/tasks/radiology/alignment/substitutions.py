@@ -66,7 +66,10 @@ def _values(passage: Passage, source: Passage, dictation: Digest, section: Diges
         if axis in _LOOSE or (passage.section == "conclusion" and kind == "grade"):
             continue  # A conclusion leaves much out, so that a grade missing from it proves nothing.
         is_a_chamber = axis == "side" and is_of_the_heart(passage) != is_of_the_heart(source)
-        if is_a_chamber or passage.attributes[axis] == source.attributes.get(axis):
+        is_of_another_scale = axis == UNNAMED and bool(
+            passage.attributes.keys() & source.attributes.keys() - KINDS.keys() - {axis}
+        )
+        if is_a_chamber or is_of_another_scale or passage.attributes[axis] == source.attributes.get(axis):
             continue
         said, given = _own(passage, axis), _own(source, axis)
         if axis == "part" and not said and all(s.polarity != NORMAL for s in passage.statements):
