@@ -94,12 +94,8 @@ class Negation:
                             marks[echo.end : last] = [mark] * (last - echo.end)
             elif mark == NEGATED or marks[start] != NEGATED:  # "No mass suggestive of cancer" denies the cancer too.
                 is_repeated = marks[start - 1] == NEGATED  # "No nodules no consolidation, coronary calcium"
-                is_conceded = start > 1 and words[start - 2] in self._despite | {
-                    ","
-                }  # "Despite the lack of a line, it ..."
-                opens = start == 0 or (
-                    not is_conceded and (kind != "lacks next" and words[start - 1] != "," and not is_repeated)
-                )
+                is_apart = kind != "lacks next" and words[start - 1] != "," and not is_repeated
+                opens = start == 0 or (is_apart and not self._is_in_an_aside(words, start))
                 last = self._reach(words, end, cues[number + 1 :], opens and mark == NEGATED)
                 marks[end:last] = [mark] * (last - end)
                 subject = self._known_subject(words, start, end, last)
@@ -111,6 +107,11 @@ class Negation:
                 ):
                     marks[start - 1] = mark  # "It invades neither the bladder nor the rectum"
         return marks
+
+    def _is_in_an_aside(self, words: list[str], start: int) -> bool:
+        """“Despite the lack of a line, it is a fracture”; “que, na falta de resposta, aponta para”."""
+        is_set_off = words[start - 2] == "," and words[start - 1] in self._prepositions
+        return start > 1 and (is_set_off or words[start - 2] in self._despite)
 
     def _known_subject(self, words: list[str], start: int, end: int, last: int) -> int:
         """Where the subject of "neither mass shows cavitation" ends. The masses are there."""

@@ -67,6 +67,8 @@ def test_less_is_not_always_better(locale, text, kind):
     ("locale", "text", "kind", "is_positive"),
     [
         (EN, "Calcifications, absent from earlier mammograms.", "calcification", True),
+        (EN, "The aorta is normal, and no lymph node is enlarged.", "enlargement", False),
+        (PT, "Nódulo que, na falta de resposta, aponta para carcinoma.", "carcinoma", True),
         (EN, "Osteonecrosis, without collapse, and a bone infarct.", "infarct", True),
         (PT, "Lesão lítica, sem matriz calcificada, que causa afilamento cortical.", "thinning", True),
         (PT, "Material ecogênico que não produz sombra acústica.", "shadowing", False),
